@@ -1,0 +1,5 @@
+//! Free-surface fluid seen from the side.
+
+pub(crate) mod picture;
+
+pub(crate) use picture::Picture;

@@ -1,0 +1,32 @@
+//! How fluids and entity kinds appear.
+
+use serde::{Deserialize, Serialize};
+
+/// An sRGB colour.
+pub(crate) type Rgb = [u8; 3];
+
+/// Which drawing an entity kind gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Look {
+    Pipe,
+    Underground,
+    Tank,
+    Pump,
+    Valve,
+    Source,
+    Drain,
+    InfinityPipe,
+    OffshorePump,
+    Pumpjack,
+    Boiler,
+    Generator,
+    Refinery,
+    ChemicalPlant,
+    /// Assemblers, and any machine with no drawing of its own.
+    Machine,
+    Turret,
+    Spawner,
+    Goal,
+    Basin,
+}

@@ -1,0 +1,5 @@
+//! Biters, spawners, turrets and blasts.
+
+pub(crate) mod sights;
+
+pub(crate) use sights::Sights;

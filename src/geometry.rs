@@ -1,0 +1,212 @@
+//! Tiles, directions and footprints. x runs east and y south.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Nothing stands further than this from the origin, on either axis.
+pub(crate) const MAX_COORDINATE: i32 = 1_000_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "[i32; 2]", into = "[i32; 2]")]
+pub(crate) struct Tile {
+    // y first, so that the derived order is reading order.
+    pub y: i32,
+    pub x: i32,
+}
+
+impl Tile {
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// The tile that holds a point of the map.
+    pub fn containing(point: glam::DVec2) -> Self {
+        Self::new(point.x.floor() as i32, point.y.floor() as i32)
+    }
+
+    pub fn offset(self, dx: i32, dy: i32) -> Self {
+        Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
+    }
+
+    pub fn step(self, towards: Direction, tiles: i32) -> Self {
+        let (dx, dy) = towards.delta();
+        self.offset(dx * tiles, dy * tiles)
+    }
+
+    pub fn corner(self) -> glam::DVec2 {
+        glam::DVec2::new(self.x.into(), self.y.into())
+    }
+
+    pub fn centre(self) -> glam::DVec2 {
+        self.corner() + 0.5
+    }
+
+    pub fn is_on_map(self) -> bool {
+        self.x.unsigned_abs().max(self.y.unsigned_abs()) <= MAX_COORDINATE.unsigned_abs()
+    }
+}
+
+impl From<[i32; 2]> for Tile {
+    fn from([x, y]: [i32; 2]) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl From<Tile> for [i32; 2] {
+    fn from(tile: Tile) -> Self {
+        [tile.x, tile.y]
+    }
+}
+
+impl fmt::Display for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}, {}]", self.x, self.y)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Direction {
+    #[default]
+    North,
+    East,
+    South,
+    West,
+}
+
+impl Direction {
+    /// Clockwise from north, so `ALL[d as usize] == d`.
+    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+    pub const NAMES: [&str; 4] = ["north", "east", "south", "west"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn delta(self) -> (i32, i32) {
+        [(0, -1), (1, 0), (0, 1), (-1, 0)][self as usize]
+    }
+
+    /// Turned clockwise.
+    pub fn turned(self, quarters: usize) -> Self {
+        Self::ALL[(self as usize + quarters) % 4]
+    }
+
+    pub fn opposite(self) -> Self {
+        self.turned(2)
+    }
+
+    pub fn is_horizontal(self) -> bool {
+        matches!(self, Self::East | Self::West)
+    }
+
+    /// East and west swapped.
+    pub fn mirrored(self) -> Self {
+        if self.is_horizontal() { self.opposite() } else { self }
+    }
+}
+
+/// Width and height in tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "[u8; 2]", into = "[u8; 2]")]
+pub(crate) struct Size {
+    pub width: u8,
+    pub height: u8,
+}
+
+impl Size {
+    pub const ONE: Self = Self { width: 1, height: 1 };
+
+    /// The size of a north-facing footprint once it is turned to `facing`.
+    pub fn facing(self, facing: Direction) -> Self {
+        if facing.is_horizontal() { Self { width: self.height, height: self.width } } else { self }
+    }
+}
+
+impl From<[u8; 2]> for Size {
+    fn from([width, height]: [u8; 2]) -> Self {
+        Self { width, height }
+    }
+}
+
+impl From<Size> for [u8; 2] {
+    fn from(size: Size) -> Self {
+        [size.width, size.height]
+    }
+}
+
+/// A rectangle of tiles, both corners included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub min: Tile,
+    pub max: Tile,
+}
+
+impl Area {
+    pub fn footprint(at: Tile, size: Size) -> Self {
+        Self { min: at, max: at.offset(i32::from(size.width) - 1, i32::from(size.height) - 1) }
+    }
+
+    /// The area with these two opposite corners, in any order.
+    pub fn between(a: Tile, b: Tile) -> Self {
+        Self { min: Tile::new(a.x.min(b.x), a.y.min(b.y)), max: Tile::new(a.x.max(b.x), a.y.max(b.y)) }
+    }
+
+    pub fn width(self) -> i32 {
+        self.max.x - self.min.x + 1
+    }
+
+    pub fn height(self) -> i32 {
+        self.max.y - self.min.y + 1
+    }
+
+    pub fn centre(self) -> glam::DVec2 {
+        (self.min.centre() + self.max.centre()) / 2.0
+    }
+
+    pub fn contains(self, tile: Tile) -> bool {
+        (self.min.x..=self.max.x).contains(&tile.x) && (self.min.y..=self.max.y).contains(&tile.y)
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.x <= other.max.x && other.min.x <= self.max.x && self.min.y <= other.max.y && other.min.y <= self.max.y
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: Self::between(self.min, other.min).min, max: Self::between(self.max, other.max).max }
+    }
+
+    pub fn grown(self, tiles: i32) -> Self {
+        Self { min: self.min.offset(-tiles, -tiles), max: self.max.offset(tiles, tiles) }
+    }
+
+    /// In reading order.
+    pub fn tiles(self) -> impl Iterator<Item = Tile> {
+        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| Tile::new(x, y)))
+    }
+}
+
+/// How a north-facing layout stands on the map: mirrored left to right first, then turned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Pose {
+    pub facing: Direction,
+    pub mirror: bool,
+}
+
+impl Pose {
+    /// Where a tile of a north-facing layout `width` by `height` lands, counted from the top left as posed.
+    pub fn place(self, tile: Tile, width: i32, height: i32) -> Tile {
+        let (x, y) = (if self.mirror { width - 1 - tile.x } else { tile.x }, tile.y);
+        match self.facing {
+            Direction::North => Tile::new(x, y),
+            Direction::East => Tile::new(height - 1 - y, x),
+            Direction::South => Tile::new(width - 1 - x, height - 1 - y),
+            Direction::West => Tile::new(y, width - 1 - x),
+        }
+    }
+
+    pub fn aim(self, side: Direction) -> Direction {
+        (if self.mirror { side.mirrored() } else { side }).turned(self.facing as usize)
+    }
+}

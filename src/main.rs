@@ -1,0 +1,5 @@
+//! The `fluidbox` program.
+
+fn main() -> std::process::ExitCode {
+    fluidbox::main()
+}

@@ -1,0 +1,1 @@
+//! Titles, captions, meters and plots, for the window and for video alike.

@@ -1,0 +1,1 @@
+//! A frame and a camera into any wgpu texture.

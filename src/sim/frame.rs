@@ -1,0 +1,182 @@
+//! What is in view at one tick: plain data that the window and the video draw from.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::catalogue::{Look, Rgb};
+use crate::geometry::{Area, Direction, Pose, Size, Tile};
+
+/// What a frame is asked to hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct View {
+    pub area: Area,
+    /// Decides the detail: below [`View::OVERVIEW_BELOW`] the frame holds an overview and no pieces.
+    pub pixels_per_tile: f32,
+    pub shading: Shading,
+    pub basin_view: BasinView,
+}
+
+impl View {
+    pub const OVERVIEW_BELOW: f32 = 4.0;
+}
+
+/// What the colour of a fluid box tells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Shading {
+    #[default]
+    Fluid,
+    Level,
+    Flow,
+    System,
+    /// The fluid, with each entity's place in the build order written on it.
+    Order,
+}
+
+/// How the inside of a basin is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum BasinView {
+    #[default]
+    Liquid,
+    Particles,
+    Pressure,
+    Velocity,
+}
+
+/// Positions of type `Vec2` are in tiles from the corner of `view.area.min`, which keeps them exact far from the origin.
+#[derive(Clone, Debug)]
+pub(crate) struct Frame {
+    pub tick: u64,
+    pub view: View,
+    pub pieces: Vec<Piece>,
+    pub ports: Vec<PortState>,
+    /// Stands in for `pieces` when the view is far out.
+    pub overview: Option<Overview>,
+    /// Footprints of imported buildings that hold no fluid, drawn faintly.
+    pub scenery: Vec<Area>,
+    pub notes: Vec<Note>,
+    /// Every probe of the scene, in view or not.
+    pub meters: Vec<Meter>,
+    /// The fluids that the scene holds, for a legend.
+    pub fluids: Vec<(Arc<str>, Rgb)>,
+    /// The caption that is up at this tick.
+    pub caption: Option<Arc<str>>,
+    pub particles: Vec<crate::particles::Sprite>,
+    /// The particle chunks in use, each with its live count.
+    pub particle_chunks: Vec<(Area, u32)>,
+    pub combat: crate::combat::Sights,
+    pub basins: Vec<BasinState>,
+}
+
+/// One entity.
+#[derive(Clone, Debug)]
+pub(crate) struct Piece {
+    pub at: Tile,
+    /// As turned.
+    pub size: Size,
+    pub pose: Pose,
+    pub look: Look,
+    /// False when it is shut.
+    pub on: bool,
+    /// Of the fluid in its main box.
+    pub colour: Rgb,
+    /// 1 is full; overfill goes up to 4.
+    pub fill: f32,
+    pub flow_per_s: f32,
+    /// Into [`Frame::ports`].
+    pub ports: Range<u32>,
+    /// Of an underground that is paired: tiles to its partner, which lies opposite to `pose.facing`.
+    pub tunnel: Option<u8>,
+    /// From 1.
+    pub order: u32,
+    /// Equal for the boxes of one system and arbitrary otherwise; filled in only under [`Shading::System`].
+    pub system: u32,
+    /// Of a machine, how far its cycle has come; of a spawner, its health. From 0 to 1.
+    pub progress: f32,
+    /// Of a turret, where it points, as a unit vector.
+    pub aim: Vec2,
+    pub alert: Option<Alert>,
+}
+
+/// Something the user should know about an entity.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Alert {
+    /// A machine or turret stands still, and why: "no heavy oil".
+    Stopped(Arc<str>),
+    /// Its segment is past the extent.
+    Overextended,
+    /// A pump whose circuit condition is not simulated.
+    Wired,
+}
+
+/// A surface opening of an entity.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PortState {
+    /// The entity's own tile that the port is on.
+    pub at: Tile,
+    pub side: Direction,
+    pub joined: bool,
+    pub passage: Passage,
+    pub colour: Rgb,
+    /// Negative when fluid comes in.
+    pub outflow_per_s: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Passage {
+    Both,
+    In,
+    Out,
+}
+
+/// The map as flat colour, in rows from the corner of `origin`.
+#[derive(Clone, Debug)]
+pub(crate) struct Overview {
+    pub origin: Tile,
+    pub tiles_per_cell: u32,
+    pub columns: u32,
+    /// The fluid's colour, then 0 for bare ground or 1 (empty) to 255 (full).
+    pub cells: Vec<[u8; 4]>,
+}
+
+/// Words written on the map, starting at a tile.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Note {
+    pub at: Tile,
+    pub text: Arc<str>,
+}
+
+/// A probe as it reads now.
+#[derive(Clone, Debug)]
+pub(crate) struct Meter {
+    pub label: Arc<str>,
+    pub footprint: Area,
+    pub fluid: Option<Arc<str>>,
+    pub colour: Rgb,
+    pub amount: f64,
+    pub volume: f64,
+    /// The mean over the probe's window.
+    pub flow_per_s: f64,
+    /// All that has flowed since the probe was set.
+    pub total: f64,
+    /// True where the amount says more than the flow, as on a tank.
+    pub stores: bool,
+    /// Oldest first.
+    pub history: Vec<Sample>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sample {
+    pub tick: u64,
+    pub amount: f32,
+    pub flow_per_s: f32,
+}
+
+/// A basin: a side view that fills its footprint.
+#[derive(Clone, Debug)]
+pub(crate) struct BasinState {
+    pub footprint: Area,
+    pub colour: Rgb,
+    pub inside: crate::basin::Picture,
+}

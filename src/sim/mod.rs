@@ -1,0 +1,3 @@
+//! The simulation.
+
+pub(crate) mod frame;
