@@ -12,6 +12,7 @@ mod particles;
 #[cfg(feature = "gui")]
 mod render;
 mod sim;
+mod storage;
 mod tuning;
 #[cfg(feature = "gui")]
 mod video;

@@ -1,0 +1,3 @@
+//! Paths, atomic writes, autosave and preferences.
+
+pub(crate) mod atomic;
