@@ -10,6 +10,8 @@ mod hash;
 mod saved;
 pub(crate) mod sights;
 mod spawners;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 

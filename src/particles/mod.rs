@@ -8,6 +8,8 @@ mod burst;
 mod chunk;
 mod saved;
 mod sprites;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
