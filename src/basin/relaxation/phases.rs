@@ -1,0 +1,138 @@
+//! The hot loops. Each lane of a batch is one particle, which sums over the same candidates as the other lanes.
+//! A candidate out of reach adds exactly zero, so the width of the vectors changes no bit.
+
+use multiversion::multiversion;
+
+use super::band::{Band, LANES, Lanes, Moved};
+use super::law::Law;
+use crate::basin::particle::{Particle, flushed, limited};
+use crate::basin::walls::{Walls, whole};
+
+/// Pressure and near pressure of each particle of a band.
+pub(super) type Pressures = [Vec<f32>; 2];
+
+/// Keeps the distance of a particle from itself above zero, where its direction is zero.
+const TINY: f32 = 1e-20;
+
+#[inline(always)]
+fn batch(values: &[f32], index: usize) -> Lanes {
+    values.as_chunks().0[index]
+}
+
+#[inline(always)]
+fn positive(value: f32) -> f32 {
+    if value > 0.0 { value } else { 0.0 }
+}
+
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub(super) fn sort(band: &mut Band, sources: [&[Particle]; 3]) {
+    band.fill(sources);
+}
+
+/// The pressures of the middle one of three bands.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub(super) fn pressure(law: &Law, walls: &Walls, bands: &[Band], out: &mut Pressures) {
+    let (own, per_radius) = (&bands[1], 1.0 / law.radius);
+    out.iter_mut().for_each(Vec::clear);
+    for index in 0..own.len.div_ceil(LANES) {
+        let (x, y) = (batch(&own.x, index), batch(&own.y, index));
+        let reach = Band::reach(&x, law.radius);
+        // Each particle will meet itself, with q = 1.
+        let (mut density, mut near) = ([-1.0; LANES], [-1.0; LANES]);
+        for band in bands {
+            let run = band.within(&reach);
+            for (other_x, other_y) in band.x[run.clone()].iter().zip(&band.y[run]) {
+                for lane in 0..LANES {
+                    let (dx, dy) = (other_x - x[lane], other_y - y[lane]);
+                    let q = positive(1.0 - (dx * dx + dy * dy).sqrt() * per_radius);
+                    density[lane] += q * q;
+                    near[lane] += q * q * q;
+                }
+            }
+        }
+        out[0].extend_from_slice(&density);
+        out[1].extend_from_slice(&near);
+    }
+    let [density, near] = out;
+    for (((&x, &y), density), near) in own.x.iter().zip(&own.y).zip(&mut *density).zip(&mut *near) {
+        law.each_image(walls, [x, y], |q, _| {
+            *density += law.image[0] * q * q;
+            *near += law.image[1] * q * q * q;
+        });
+    }
+    density.iter_mut().for_each(|value| *value = law.pressure(0, *value));
+    near.iter_mut().for_each(|value| *value = law.pressure(1, *value));
+}
+
+/// The change in velocity that its neighbours give each particle of the middle one of three bands.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub(super) fn force(law: &Law, bands: &[Band], pressures: &[Pressures], out: &mut [Vec<f32>; 2]) {
+    let (own, per_radius, viscosity) = (&bands[1], 1.0 / law.radius, law.viscosity);
+    out.iter_mut().for_each(Vec::clear);
+    for index in 0..own.len.div_ceil(LANES) {
+        let (x, y, vx, vy) = (batch(&own.x, index), batch(&own.y, index), batch(&own.vx, index), batch(&own.vy, index));
+        let (pressure, near) = (batch(&pressures[1][0], index), batch(&pressures[1][1], index));
+        let reach = Band::reach(&x, law.radius);
+        let (mut ax, mut ay) = ([0.0; LANES], [0.0; LANES]);
+        for (band, [their_pressure, their_near]) in bands.iter().zip(pressures) {
+            let run = band.within(&reach);
+            let (xs, ys) = (&band.x[run.clone()], &band.y[run.clone()]);
+            let (vxs, vys) = (&band.vx[run.clone()], &band.vy[run.clone()]);
+            let (their_pressure, their_near) = (&their_pressure[run.clone()], &their_near[run]);
+            for other in 0..xs.len() {
+                for lane in 0..LANES {
+                    let (dx, dy) = (xs[other] - x[lane], ys[other] - y[lane]);
+                    let distance = (dx * dx + dy * dy + TINY).sqrt();
+                    let q = positive(1.0 - distance * per_radius);
+                    let push =
+                        (pressure[lane] + their_pressure[other] + (near[lane] + their_near[other]) * q) / distance;
+                    ax[lane] += q * (viscosity * (vxs[other] - vx[lane]) - push * dx);
+                    ay[lane] += q * (viscosity * (vys[other] - vy[lane]) - push * dy);
+                }
+            }
+        }
+        out[0].extend_from_slice(&ax);
+        out[1].extend_from_slice(&ay);
+    }
+}
+
+/// What [`advance`] needs to know of one band.
+#[derive(Clone, Copy)]
+pub(super) struct Forced<'a> {
+    /// Counted from the top of the basin.
+    pub row: usize,
+    pub band: &'a Band,
+    pub pressures: &'a Pressures,
+    pub forces: &'a [Vec<f32>; 2],
+}
+
+/// Moves a band's particles and deals them out by the band they land in. Says how many the limiter slowed.
+/// When `settling`, they move only as far as they are pushed, and keep their velocities.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub(super) fn advance(law: &Law, walls: &Walls, forced: Forced<'_>, settling: bool, out: &mut Moved) -> u32 {
+    let Forced { row, band, pressures, forces } = forced;
+    out.iter_mut().for_each(Vec::clear);
+    let (mut slowed, per_radius, len) = (0, 1.0 / law.radius, band.len);
+    let (x, y, vx, vy) = (&band.x[..len], &band.y[..len], &band.vx[..len], &band.vy[..len]);
+    let (pressure, near, ax, ay) = (&pressures[0][..len], &pressures[1][..len], &forces[0][..len], &forces[1][..len]);
+    for i in 0..len {
+        let (mut position, mut by) = ([x[i], y[i]], [ax[i], ay[i]]);
+        law.each_image(walls, position, |q, towards| {
+            let push = 2.0 * q * (law.image[0] * pressure[i] + law.image[1] * near[i] * q);
+            by = [by[0] - push * towards[0], by[1] - push * towards[1]];
+        });
+        if !settling {
+            by = [flushed(vx[i] + by[0]), flushed(vy[i] + by[1] + law.gravity)];
+        }
+        if let Some(slower) = limited(by, law.speed_limit) {
+            by = slower;
+            slowed += 1;
+        }
+        let mut velocity = if settling { [vx[i], vy[i]] } else { by };
+        walls.slide(&mut position, &mut velocity, by);
+        let pressure = law.shown[0] * pressure[i] + law.shown[1] * near[i];
+        // The speed limit is below the smallest radius, so nothing skips a band.
+        out[whole(position[1] * per_radius) + 1 - row].push(Particle { position, velocity, pressure });
+    }
+    slowed
+}
