@@ -40,13 +40,13 @@ fn shade(p: Point) -> @location(0) vec4f {
     let band = select(0.0, mix(max(0.016, 0.4 * lens.tiles_per_pixel), window, full), full > 0.0);
     let across = radius / max(band, 1e-4);
     var fluid = p.colour.rgb * (1.06 - 0.24 * across * across * lens.detail);
-    fluid = mix(fluid, vec3f(1.0, 0.96, 0.85), saturate((p.b.x - 1.0) * 1.5) * saturate(1.0 - across) * 0.9);
+    fluid = mix(fluid, vec3f(1.0, 0.96, 0.85), saturate((p.b.x - 1.0) * 1.5) * saturate(1.0 - across) * 0.7);
     let wet = cover(radius - band) * step(1e-9, full);
     var inside = mix(GLASS, fluid, wet);
 
     let stripe = abs(fract((along * sign(strength) + radius * 0.8) * 2.0 - p.b.y) - 0.5) * 0.39;
     let mark = cover(stripe - 0.014 - 0.032 * abs(strength)) * cover(radius - window * 0.8);
-    let mark_colour = select(mix(p.colour.rgb, vec3f(1.0), 0.8), p.colour.rgb * 0.42, luma(inside) > 0.66);
+    let mark_colour = select(mix(p.colour.rgb, vec3f(1.0), 0.8), p.colour.rgb * 0.42, luma(p.colour.rgb) > 0.62 && wet > 0.5);
     inside = mix(inside, mark_colour, mark * saturate(abs(strength) * 4.0) * 0.85 * lens.detail);
 
     var steel = rounded(p.second.rgb, facing, saturate(radius / TUBE));
@@ -54,7 +54,9 @@ fn shade(p: Point) -> @location(0) vec4f {
     var colour = mix(steel, inside, cover(radius - window));
 
     // Half a collar at each edge. It leaves the window open, so that a line reads as one stream.
-    let collar_gap = max(0.435 - max(abs(p.at.x), abs(p.at.y)), radius - TUBE - 0.06) + 0.1 * (1.0 - lens.detail);
+    let to_edges = arms * vec4f(-p.at.y, p.at.x, p.at.y, -p.at.x);
+    let outwards = max(max(to_edges.x, to_edges.y), max(to_edges.z, to_edges.w));
+    let collar_gap = max(0.435 - outwards, radius - TUBE - 0.06) + 0.1 * (1.0 - lens.detail);
     let collar = rounded(p.second.rgb * 1.22, facing, saturate(radius / (TUBE + 0.06)));
     colour = mix(colour, INK, 0.4 * cover(collar_gap - 0.02) * cover(window - radius));
     colour = mix(colour, collar, cover(collar_gap) * cover(window + 0.012 - radius));

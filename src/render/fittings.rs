@@ -41,10 +41,11 @@ pub(super) fn tank(pen: &mut Pen<'_>, state: &State<'_>) {
     pen.shadow(CENTRE, [1.36; 2], 1.36, 0.18);
     // The two corners that have ports.
     let lean = if state.piece.pose.facing.is_horizontal() == state.piece.pose.mirror { 1.0 } else { -1.0 };
-    for corner in [-0.9, 0.9] {
-        pen.slab([corner * lean, corner], [0.45; 2], 0.18, DARK_STEEL).raised(0.09);
+    for corner in [-0.94, 0.94] {
+        pen.slab([corner * lean, corner], [0.43; 2], 0.2, mix(DARK_STEEL, STEEL, 0.5)).raised(0.14);
+        pen.disc([corner * lean * 1.24, corner * 1.24], 0.05, BRIGHT_STEEL).outlined();
     }
-    pen.disc(CENTRE, 1.4, STEEL).raised(0.3);
+    pen.disc(CENTRE, 1.38, STEEL).raised(0.3);
     for rivet in spokes(12, 0.5) {
         pen.disc((rivet * 1.2).into(), 0.04, DARK_STEEL);
     }
@@ -60,7 +61,7 @@ pub(super) fn tank(pen: &mut Pen<'_>, state: &State<'_>) {
 pub(super) fn pump(pen: &mut Pen<'_>, state: &State<'_>) {
     const BODY: Rgb = [222, 142, 50];
     pen.shadow(CENTRE, [0.42, 0.7], 0.2, 0.12);
-    pen.slab(CENTRE, [0.47, 0.56], 0.08, DARK_STEEL).raised(0.06);
+    pen.slab(CENTRE, [0.49, 0.5], 0.08, STEEL).raised(0.05);
     pen.slab(CENTRE, [0.39, 0.74], 0.17, BODY).raised(0.2);
     pen.arrowhead([0.0, -0.39], Vec2::NEG_Y, [0.27, 0.33], GLASS);
     pen.arrowhead([0.0, -0.375], Vec2::NEG_Y, [0.19, 0.235], WHITE);

@@ -26,7 +26,7 @@ mod renderer;
 mod tests;
 
 pub(crate) use camera::Camera;
-pub(crate) use gpu::Gpu;
+pub(crate) use gpu::{Gpu, begin_pass};
 pub(crate) use offscreen::Offscreen;
 pub(crate) use renderer::Renderer;
 

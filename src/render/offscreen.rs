@@ -16,9 +16,19 @@ impl Offscreen {
         }
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT
             | wgpu::TextureUsages::TEXTURE_BINDING
-            | wgpu::TextureUsages::COPY_SRC;
+            | wgpu::TextureUsages::COPY_SRC
+            | wgpu::TextureUsages::COPY_DST;
         let texture = gpu.texture([width.max(1), height.max(1)], usage);
         Ok(Self { view: texture.create_view(&Default::default()), texture })
+    }
+
+    /// It must fit there.
+    pub fn copy_into(&self, gpu: &Gpu, other: &Self, [x, y]: [u32; 2]) {
+        let place =
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..other.texture.as_image_copy() };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_texture(self.texture.as_image_copy(), place, self.texture.size());
+        gpu.queue.submit([encoder.finish()]);
     }
 
     /// Waits for what was drawn, and gives it in RGBA rows from the top.

@@ -75,7 +75,7 @@ pub(super) fn draw_ghost(canvas: &mut Canvas, ghost: &Ghost, palette: &Palette) 
         for colour in [&mut quad.colour, &mut quad.second] {
             let [r, g, b, _] = *colour;
             let shade = mix(BLACK, tint, (luma([r, g, b]) / 150.0).min(1.0));
-            colour[..3].copy_from_slice(&mix([r, g, b], shade, if ghost.refused { 0.85 } else { 0.55 }));
+            colour[..3].copy_from_slice(&mix([r, g, b], shade, if ghost.refused { 0.85 } else { 0.3 }));
         }
     }
     Pen::upright(canvas, Layer::Floor, centre).slab([0.0, 0.0], extent.into(), 0.08, tint).opacity(0.22);
@@ -119,7 +119,7 @@ fn draw_piece(canvas: &mut Canvas, piece: &Piece, ports: &[PortState], palette: 
     if piece.fill > OVERFULL {
         let strength = (0.35 + (piece.fill - 1.0) * 1.2).min(0.85);
         let mut pen = Pen::upright(canvas, Layer::Floor, centre);
-        pen.slab([0.0, 0.0], (extent + 0.08).into(), extent.min_element(), AMBER).blurred(0.7).opacity(strength);
+        pen.slab([0.0, 0.0], (extent + 0.02).into(), extent.min_element() - 0.25, AMBER).blurred(0.6).opacity(strength);
     }
     if !piece.on {
         let size = (extent.min_element() * 1.2).clamp(1.0, 1.8);

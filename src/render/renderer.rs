@@ -6,7 +6,7 @@ use super::canvas::{Canvas, Image, Layer, Quad, faded};
 use super::marks::Marks;
 use super::palette::{GROUND, Palette, WHITE};
 use super::pipelines::Shader;
-use super::{Camera, Gpu, Style, basin, combat, ground, particles, pieces};
+use super::{Camera, Gpu, Style, basin, begin_pass, combat, ground, particles, pieces};
 use crate::sim::frame::Frame;
 
 const GHOST_OPACITY: f32 = 0.68;
@@ -89,13 +89,15 @@ impl Renderer {
             let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
             let sheet = self.ghost_sheet.insert(kept.unwrap_or_else(|| gpu.texture(size, usage)));
             let sheet = sheet.create_view(&Default::default());
-            let mut pass = begin(&mut encoder, &sheet, wgpu::Color::TRANSPARENT, &self.lens_group);
+            let mut pass = begin_pass(&mut encoder, &sheet, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
+            pass.set_bind_group(0, &self.lens_group, &[]);
             self.buffers.draw(gpu, &mut pass, &self.ghosts, &[]);
             self.map.add(Layer::Ghosts, quad);
             views.push(sheet);
         }
         let [r, g, b] = GROUND.map(|channel| f64::from(channel) / 255.0);
-        let mut pass = begin(&mut encoder, target, wgpu::Color { r, g, b, a: 1.0 }, &self.lens_group);
+        let mut pass = begin_pass(&mut encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }));
+        pass.set_bind_group(0, &self.lens_group, &[]);
         self.buffers.draw(gpu, &mut pass, &self.map, &views);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
@@ -159,26 +161,6 @@ fn sheet_quad(ghosts: &Canvas) -> Option<Quad> {
         a: [corner.x, corner.y, size.x, size.y],
         ..Quad::new((min + max) / 2.0, (max - min) / 2.0, faded(WHITE, GHOST_OPACITY))
     })
-}
-
-fn begin<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    view: &wgpu::TextureView,
-    background: wgpu::Color,
-    lens: &wgpu::BindGroup,
-) -> wgpu::RenderPass<'a> {
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(background), store: wgpu::StoreOp::Store };
-    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        })],
-        ..Default::default()
-    });
-    pass.set_bind_group(0, lens, &[]);
-    pass
 }
 
 /// Vertex buffers, kept from one picture to the next.

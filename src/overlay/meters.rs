@@ -1,0 +1,123 @@
+//! The probes' readings on the map, each put where it hides the least.
+
+use egui::{Rect, Stroke, Vec2, pos2, vec2};
+
+use super::sheet::{DIM, Sheet, TEXT, colour32};
+use super::{Options, format};
+use crate::geometry::Area;
+use crate::render::palette::Palette;
+use crate::sim::frame::{Frame, Meter};
+
+const MOST_METERS: usize = 100;
+/// The side of a square of [`Crowding`], in points.
+const SQUARE: f32 = 5.0;
+/// In order of preference.
+const SIDES: [[f32; 2]; 8] =
+    [[0.0, -1.0], [0.0, 1.0], [1.0, 0.0], [-1.0, 0.0], [1.0, -1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+
+pub(super) fn paint(sheet: &Sheet, frame: &Frame, options: &Options, mut taken: Vec<Rect>) {
+    let placed = frame.meters.iter().map(|meter| (meter, sheet.area(meter.footprint)));
+    let shown: Vec<_> = placed.filter(|(_, target)| target.intersects(sheet.rect)).take(MOST_METERS).collect();
+    if shown.is_empty() {
+        return;
+    }
+    let crowding = Crowding::new(sheet, frame);
+    let palette = Palette::new(frame, options.colour_blind);
+    let scale = sheet.scale;
+    let padding = vec2(7.0, 3.0) * scale;
+    // Room is kept for the usual widest reading, so that a meter stays put while its number changes.
+    let least_width = sheet.figures(if options.totals { "8,888,888/s" } else { "8,888/s" }, 14.0, TEXT).size().x;
+
+    let mut cards = Vec::new();
+    for (meter, target) in shown {
+        let mut lines =
+            vec![sheet.text(&meter.label, 12.0, DIM, 150.0 * scale), sheet.figures(&reading(meter), 14.0, TEXT)];
+        if options.totals {
+            lines.push(sheet.text(&format!("total {}", format::amount(meter.total)), 11.0, DIM, f32::INFINITY));
+        }
+        let width = lines.iter().map(|line| line.size().x).fold(least_width, f32::max);
+        let size = vec2(width, lines.iter().map(|line| line.size().y).sum::<f32>() + 2.0 * scale) + 2.0 * padding;
+        if let Some(rect) = place(size, target, sheet.rect, 7.0 * scale, &taken, &crowding) {
+            let start = rect.clamp(target.center());
+            let end = target.shrink(target.size().min_elem() * 0.12).clamp(start);
+            sheet.painter.line_segment([start, end], Stroke::new(1.2 * scale, DIM));
+            sheet.painter.circle_filled(end, 2.0 * scale, TEXT);
+            taken.push(rect);
+            cards.push((meter, rect, lines));
+        }
+    }
+    // After all the leaders, so that none crosses a number.
+    for (meter, rect, lines) in cards {
+        sheet.backing(rect);
+        let mut y = rect.top() + padding.y;
+        for line in lines {
+            let size = line.size();
+            sheet.write(pos2(rect.center().x - size.x / 2.0, y), line);
+            y += size.y;
+        }
+        let colour = if meter.fluid.is_some() { colour32(palette.fluid(meter.colour)) } else { DIM };
+        let share = if meter.stores { (meter.amount / meter.volume).min(1.0) as f32 } else { 1.0 };
+        let left = rect.left() + padding.x;
+        let right = left + (rect.width() - 2.0 * padding.x) * share;
+        sheet.painter.hline(left..=right, y + scale, Stroke::new(1.6 * scale, colour));
+    }
+}
+
+fn reading(meter: &Meter) -> String {
+    if meter.stores { format::amount(meter.amount) } else { format::rate(meter.flow_per_s) }
+}
+
+/// The best place for a card near `target`: in the pane, on nothing in `taken`, and on as few entities as can be.
+fn place(size: Vec2, target: Rect, pane: Rect, gap: f32, taken: &[Rect], crowding: &Crowding) -> Option<Rect> {
+    let allowed = pane.shrink2((size / 2.0 + Vec2::splat(2.0)).min(pane.size() / 2.0 - Vec2::splat(0.25)));
+    let mut best: Option<(usize, Rect)> = None;
+    for (rank, (ring, side)) in (0..7).flat_map(|ring| SIDES.map(|side| (ring, Vec2::from(side)))).enumerate() {
+        if best.is_some_and(|(cost, _)| cost <= rank) {
+            break;
+        }
+        let reach = (target.size() + size) / 2.0 + Vec2::splat(gap + ring as f32 * size.y * 0.55);
+        let centre = (target.center() + side * reach).min(allowed.max).max(allowed.min);
+        let rect = Rect::from_center_size(centre, size);
+        if !taken.iter().any(|other| other.expand(2.0).intersects(rect)) {
+            let hidden = crowding.under(rect);
+            let cost = rank + if hidden > 0 { 40 + hidden } else { 0 } + if rect.intersects(target) { 1000 } else { 0 };
+            if best.is_none_or(|(least, _)| cost < least) {
+                best = Some((cost, rect));
+            }
+        }
+    }
+    best.map(|(_, rect)| rect)
+}
+
+/// Which squares of a pane have an entity in them.
+struct Crowding {
+    pane: Rect,
+    columns: usize,
+    squares: Vec<bool>,
+}
+
+impl Crowding {
+    fn new(sheet: &Sheet, frame: &Frame) -> Self {
+        let [columns, rows] = [sheet.rect.width(), sheet.rect.height()].map(|side| (side / SQUARE) as usize + 1);
+        let mut crowding = Self { pane: sheet.rect, columns, squares: vec![false; columns * rows] };
+        for piece in &frame.pieces {
+            let tunnel_end = piece.at.step(piece.pose.facing.opposite(), piece.tunnel.unwrap_or(0).into());
+            let area = Area::footprint(piece.at, piece.size).union(Area::between(piece.at, tunnel_end));
+            let rect = sheet.area(area).shrink(sheet.points_per_tile() * 0.1);
+            if rect.intersects(sheet.rect) {
+                crowding.rows(rect).for_each(|row| crowding.squares[row].fill(true));
+            }
+        }
+        crowding
+    }
+
+    fn rows(&self, rect: Rect) -> impl Iterator<Item = std::ops::RangeInclusive<usize>> + use<> {
+        let [min, max] = [rect.min, rect.max].map(|corner| (self.pane.clamp(corner) - self.pane.min) / SQUARE);
+        let columns = self.columns;
+        (min.y as usize..=max.y as usize).map(move |y| y * columns + min.x as usize..=y * columns + max.x as usize)
+    }
+
+    fn under(&self, rect: Rect) -> usize {
+        self.rows(rect).flat_map(|row| &self.squares[row]).filter(|&&is_used| is_used).count()
+    }
+}
