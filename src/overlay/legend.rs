@@ -26,13 +26,13 @@ pub(super) fn paint(sheet: &Sheet, frame: &Frame, colour_blind: bool) -> Option<
             Some(sheet.plate(corner, Align2::LEFT_BOTTOM, text))
         }
     };
-    let (name, ramp, top) = match frame.view.basin_view {
-        BasinView::Pressure if !frame.basins.is_empty() => ("Pressure, of a full basin's floor", Ramp::LEVEL, "100%"),
-        BasinView::Velocity if !frame.basins.is_empty() => ("Speed, of a fall from the top", Ramp::FLOW, "100%"),
+    let (name, ramp) = match frame.view.basin_view {
+        BasinView::Pressure if !frame.basins.is_empty() => ("Pressure, of a full basin's floor", Ramp::LEVEL),
+        BasinView::Velocity if !frame.basins.is_empty() => ("Speed, of a fall from the top", Ramp::FLOW),
         _ => return map,
     };
     let corner = map.map_or(corner, |map| map.left_top() - vec2(0.0, 4.0 * sheet.scale));
-    let basin = scale(sheet, corner, name, ramp, &shares(["0", "50%", top]));
+    let basin = scale(sheet, corner, name, ramp, &shares(["0", "50%", "100%"]));
     Some(map.map_or(basin, |map| map.union(basin)))
 }
 

@@ -1,6 +1,6 @@
 //! The probes' readings on the map, each put where it hides the least.
 
-use egui::{Rect, Stroke, Vec2, pos2, vec2};
+use egui::{Pos2, Rect, Stroke, Vec2, pos2, vec2};
 
 use super::sheet::{DIM, Sheet, TEXT, colour32};
 use super::{Options, format};
@@ -12,8 +12,10 @@ const MOST_METERS: usize = 100;
 /// The side of a square of [`Crowding`], in points.
 const SQUARE: f32 = 5.0;
 /// In order of preference.
-const SIDES: [[f32; 2]; 8] =
-    [[0.0, -1.0], [0.0, 1.0], [1.0, 0.0], [-1.0, 0.0], [1.0, -1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+const SIDES: [Vec2; 4] = [Vec2::UP, Vec2::DOWN, Vec2::RIGHT, Vec2::LEFT];
+/// How far a card may slide along a side, in shares of its own size.
+const SLIDES: [f32; 7] = [0.0, 0.35, -0.35, 0.75, -0.75, 1.2, -1.2];
+const RINGS: u8 = 8;
 
 pub(super) fn paint(sheet: &Sheet, frame: &Frame, options: &Options, mut taken: Vec<Rect>) {
     let placed = frame.meters.iter().map(|meter| (meter, sheet.area(meter.footprint)));
@@ -38,8 +40,7 @@ pub(super) fn paint(sheet: &Sheet, frame: &Frame, options: &Options, mut taken: 
         let width = lines.iter().map(|line| line.size().x).fold(least_width, f32::max);
         let size = vec2(width, lines.iter().map(|line| line.size().y).sum::<f32>() + 2.0 * scale) + 2.0 * padding;
         if let Some(rect) = place(size, target, sheet.rect, 7.0 * scale, &taken, &crowding) {
-            let start = rect.clamp(target.center());
-            let end = target.shrink(target.size().min_elem() * 0.12).clamp(start);
+            let [start, end] = leader(rect, target);
             sheet.painter.line_segment([start, end], Stroke::new(1.2 * scale, DIM));
             sheet.painter.circle_filled(end, 2.0 * scale, TEXT);
             taken.push(rect);
@@ -67,26 +68,48 @@ fn reading(meter: &Meter) -> String {
     if meter.stores { format::amount(meter.amount) } else { format::rate(meter.flow_per_s) }
 }
 
-/// The best place for a card near `target`: in the pane, on nothing in `taken`, and on as few entities as can be.
+/// The best place for a card: in the pane, on nothing in `taken`, near `target`, and with as few entities as can be
+/// under it and under its leader. Costs are in points of distance.
 fn place(size: Vec2, target: Rect, pane: Rect, gap: f32, taken: &[Rect], crowding: &Crowding) -> Option<Rect> {
-    let allowed = pane.shrink2((size / 2.0 + Vec2::splat(2.0)).min(pane.size() / 2.0 - Vec2::splat(0.25)));
-    let mut best: Option<(usize, Rect)> = None;
-    for (rank, (ring, side)) in (0..7).flat_map(|ring| SIDES.map(|side| (ring, Vec2::from(side)))).enumerate() {
-        if best.is_some_and(|(cost, _)| cost <= rank) {
-            break;
-        }
-        let reach = (target.size() + size) / 2.0 + Vec2::splat(gap + ring as f32 * size.y * 0.55);
-        let centre = (target.center() + side * reach).min(allowed.max).max(allowed.min);
-        let rect = Rect::from_center_size(centre, size);
-        if !taken.iter().any(|other| other.expand(2.0).intersects(rect)) {
-            let hidden = crowding.under(rect);
-            let cost = rank + if hidden > 0 { 40 + hidden } else { 0 } + if rect.intersects(target) { 1000 } else { 0 };
+    let allowed = pane.shrink2((size / 2.0 + Vec2::splat(2.0)).min(pane.size() / 2.0));
+    let mut best: Option<(f32, Rect)> = None;
+    for ring in (0..RINGS).map(|ring| f32::from(ring) * size.y * 0.5) {
+        for (rank, side, slide) in (0u8..).zip(SIDES).flat_map(|(rank, side)| SLIDES.map(|slide| (rank, side, slide))) {
+            let aside = side.rot90() * size * slide;
+            let mut cost = ring + 0.6 * aside.length() + f32::from(rank);
+            if best.is_some_and(|(least, _)| least <= cost) {
+                continue;
+            }
+            let reach = (target.size() + size) / 2.0 + Vec2::splat(gap + ring);
+            let rect = Rect::from_center_size(
+                (target.center() + side * reach + aside).min(allowed.max).max(allowed.min),
+                size,
+            );
+            if taken.iter().any(|other| other.expand(2.0).intersects(rect)) {
+                continue;
+            }
+            let hidden = crowding.under(rect) as f32;
+            let [start, end] = leader(rect, target);
+            let steps = (start.distance(end) / SQUARE) as usize;
+            let crossed = (1..steps).map(|step| start.lerp(end, step as f32 / steps as f32)).filter(|&point| {
+                !target.contains(point)
+                    && (crowding.under(Rect::from_pos(point)) > 0 || taken.iter().any(|other| other.contains(point)))
+            });
+            cost += 150.0 * hidden.min(1.0) + 4.0 * hidden + 14.0 * crossed.count() as f32;
+            cost += 1e4 * f32::from(rect.intersects(target));
             if best.is_none_or(|(least, _)| cost < least) {
                 best = Some((cost, rect));
             }
         }
     }
     best.map(|(_, rect)| rect)
+}
+
+/// From a card to a point a little inside its entity.
+fn leader(card: Rect, target: Rect) -> [Pos2; 2] {
+    let start = card.shrink(3.0).clamp(target.center());
+    let towards = start - target.center();
+    [start, target.center() + towards * 0.6 / (2.0 * towards / target.size()).abs().max_elem().max(1.0)]
 }
 
 /// Which squares of a pane have an entity in them.

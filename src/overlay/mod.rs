@@ -93,7 +93,7 @@ pub(crate) fn paint(painter: &Painter, panes: &[Pane<'_>], camera: &Camera, opti
     if options.legend {
         taken.extend(legend::paint(&shared, first.frame, options.colour_blind));
     }
-    let caption_floor = taken.first().map_or(whole.bottom(), Rect::top);
+    let legend = taken.first().copied();
     if options.tick {
         taken.push(tick_counter(&shared, first.frame.tick));
     }
@@ -102,7 +102,10 @@ pub(crate) fn paint(painter: &Painter, panes: &[Pane<'_>], camera: &Camera, opti
     }
     if let Some(caption) = first.frame.caption.as_deref().filter(|_| options.caption) {
         let text = shared.text(caption, 19.0, TEXT, whole.width() * 0.86);
-        shared.plate(pos2(whole.center().x, caption_floor - MARGIN * options.scale), Align2::CENTER_BOTTOM, text);
+        let margin = MARGIN * options.scale;
+        let in_the_way = legend.filter(|legend| legend.right() + 2.0 * margin > whole.center().x - text.size().x / 2.0);
+        let floor = in_the_way.map_or(whole.bottom(), |legend| legend.top());
+        shared.plate(pos2(whole.center().x, floor - margin), Align2::CENTER_BOTTOM, text);
     }
 }
 
@@ -135,7 +138,7 @@ fn paint_pane(sheet: &Sheet, pane: &Pane<'_>, options: &Options, mut taken: Vec<
 }
 
 fn tick_counter(sheet: &Sheet, tick: u64) -> Rect {
-    let text = format!("tick {:>5}  {:>5.1} s", format::count(tick), tick as f64 / TICKS_PER_S);
+    let text = format!("tick {} · {:.1} s", format::count(tick), tick as f64 / TICKS_PER_S);
     let corner = sheet.rect.right_top() + vec2(-MARGIN, MARGIN) * sheet.scale;
     sheet.plate(corner, Align2::RIGHT_TOP, sheet.figures(&text, 12.0, DIM))
 }

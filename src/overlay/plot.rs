@@ -1,7 +1,7 @@
 //! The probes of all panes over time, on shared axes. Colour tells the probe and the kind of line tells the pane.
 
 use egui::{Color32, RichText, Sense, Shape, Stroke, Ui, vec2};
-use egui_plot::{Line, LineStyle, Plot};
+use egui_plot::{GridMark, Line, LineStyle, Plot};
 
 use super::sheet::{DIM, TEXT};
 use super::{Pane, format};
@@ -25,6 +25,8 @@ const STYLES: [LineStyle; 4] = [
     LineStyle::Dashed { length: 16.0 },
 ];
 const LINE_WIDTH: f32 = 1.8;
+/// The last tick's label is centred on the plot's right edge.
+const LAST_LABEL_ROOM: f32 = 22.0;
 
 /// What a plot shows of each probe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,9 +83,10 @@ pub(crate) fn plot(ui: &mut Ui, panes: &[Pane<'_>], quantity: Quantity) {
         }
     });
 
-    let width = ui.available_width();
+    let (width, height) = (ui.available_width() - LAST_LABEL_ROOM, ui.available_height());
     let tick = panes.first().map_or(0, |pane| pane.frame.tick);
     Plot::new("probes")
+        .width(width)
         .include_y(0.0)
         .include_y(1.0)
         .include_x(tick.max(60) as f64)
@@ -95,6 +98,10 @@ pub(crate) fn plot(ui: &mut Ui, panes: &[Pane<'_>], quantity: Quantity) {
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
         .y_axis_min_width(52.0)
+        .grid_color(ui.visuals().text_color().gamma_multiply(0.2))
+        .grid_spacing(1.0..=2.0)
+        .x_grid_spacer(move |input| round_marks(input.bounds, width / 130.0))
+        .y_grid_spacer(move |input| round_marks(input.bounds, height / 42.0))
         .x_axis_formatter(|mark, _| whole(mark.value).map_or_else(String::new, |tick| format!("tick {tick}")))
         .y_axis_formatter(move |mark, _| match (whole(mark.value), quantity) {
             (Some(flow), Quantity::Flow) => format!("{flow}/s"),
@@ -121,6 +128,21 @@ pub(crate) fn plot(ui: &mut Ui, panes: &[Pane<'_>], quantity: Quantity) {
                 }
             }
         });
+}
+
+/// Up to about `count` marks, 1, 2 or 5 times a power of ten apart.
+fn round_marks((min, max): (f64, f64), count: f32) -> Vec<GridMark> {
+    let least = (max - min) / f64::from(count.max(2.5));
+    let power = 10f64.powf(least.log10().floor());
+    let Some(step) =
+        [1.0, 2.0, 5.0, 10.0].into_iter().map(|times| times * power).find(|&step| step >= least && step.is_normal())
+    else {
+        return Vec::new();
+    };
+    // The plot fades a label by its step, so each claims the whole range.
+    ((min / step).ceil() as i64..=(max / step).floor() as i64)
+        .map(|index| GridMark { value: index as f64 * step, step_size: max - min })
+        .collect()
 }
 
 fn whole(value: f64) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Frames made by hand, for the tests of everything that draws.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use glam::Vec2;
 
@@ -13,9 +13,10 @@ use crate::sim::frame::{BasinState, Frame, Meter, Passage, Piece, PortState, Sam
 
 pub(crate) const WATER: Rgb = [60, 150, 240];
 
+/// One for each test: threads that share an OpenGL device can time out waiting for it on a busy machine.
 pub(crate) fn gpu() -> &'static Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
-    &GPU
+    thread_local!(static GPU: &'static Gpu = Box::leak(Box::new(Gpu::headless().unwrap())));
+    GPU.with(|gpu| *gpu)
 }
 
 pub(crate) fn empty(tick: u64, view: View) -> Frame {

@@ -1,5 +1,7 @@
 //! The graphics device, with or without a window.
 
+use std::sync::Arc;
+
 use super::pipelines::Pipelines;
 
 #[derive(Debug, thiserror::Error)]
@@ -24,12 +26,20 @@ pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    pub(super) pipelines: std::sync::Arc<Pipelines>,
+    pub(super) pipelines: Arc<Pipelines>,
 }
 
 impl Gpu {
     pub fn headless() -> Result<Self, GpuError> {
-        Self::open(wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+        let open = |backends| {
+            let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+            descriptor.backends &= backends;
+            Self::open(wgpu::Instance::new(descriptor), None)
+        };
+        // Outside a desktop session Mesa's Vulkan driver works, but prints errors about Wayland as it starts.
+        let has_session = !cfg!(target_os = "linux") || std::env::var_os("XDG_RUNTIME_DIR").is_some();
+        let first = if has_session { wgpu::Backends::PRIMARY } else { wgpu::Backends::GL };
+        open(first).or_else(|_| open(wgpu::Backends::all()))
     }
 
     pub fn for_surface(instance: wgpu::Instance, surface: &wgpu::Surface<'_>) -> Result<Self, GpuError> {

@@ -113,7 +113,9 @@ fn draw_piece(canvas: &mut Canvas, piece: &Piece, ports: &[PortState], palette: 
         super::basin::rim(canvas, centre, extent);
     }
     if is_machine(piece.look) || piece.look == Look::Basin {
-        ports.iter().for_each(|port| port_sign(canvas, port, palette));
+        // A basin's signs stand on its rim, out of the liquid's way.
+        let outwards = if piece.look == Look::Basin { 0.5 } else { 0.0 };
+        ports.iter().for_each(|port| port_sign(canvas, port, palette, outwards));
     }
 
     if piece.fill > OVERFULL {
@@ -174,8 +176,9 @@ fn nozzle(canvas: &mut Canvas, piece: &Piece, port: &PortState, palette: &Palett
 }
 
 /// An arrow in the fluid's colour that says which way a port lets it pass.
-fn port_sign(canvas: &mut Canvas, port: &PortState, palette: &Palette) {
-    let (centre, colour) = (canvas.centre_of(port.at), mix(palette.fluid(port.colour), WHITE, 0.2));
+fn port_sign(canvas: &mut Canvas, port: &PortState, palette: &Palette, outwards: f32) {
+    let (centre, colour) =
+        (canvas.centre_of(port.at) + unit(port.side) * outwards, mix(palette.fluid(port.colour), WHITE, 0.2));
     let mut pen = Pen::upright(canvas, Layer::Buildings, centre);
     let mut pen = pen.turned([0.0, 0.0], unit(port.side));
     pen.slab([0.0, -0.06], [0.3, 0.25], 0.1, BRIGHT_STEEL).raised(0.06);

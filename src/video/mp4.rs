@@ -5,9 +5,7 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use mp4::{AvcConfig, MediaConfig, Mp4Config, Mp4Sample, Mp4Writer, TrackConfig};
 use openh264::OpenH264API;
-use openh264::encoder::{
-    BitRate, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, QpRange, RateControlMode, VuiConfig,
-};
+use openh264::encoder::{EncoderConfig, FrameRate, FrameType, IntraFramePeriod, QpRange, RateControlMode, VuiConfig};
 use openh264::formats::YUVSlices;
 
 use super::Encoder;
@@ -18,7 +16,7 @@ const UNITS_PER_FRAME: u32 = 1000;
 const TRACK: u32 = 1;
 const SECONDS_BETWEEN_KEYFRAMES: u32 = 2;
 /// Fine enough for small text.
-const QUANTISERS: QpRange = QpRange::new(18, 26);
+const QUANTISERS: QpRange = QpRange::new(21, 24);
 const NAL_SEQUENCE_PARAMETERS: u8 = 7;
 const NAL_PICTURE_PARAMETERS: u8 = 8;
 
@@ -40,12 +38,10 @@ impl Mp4 {
             timescale: fps * UNITS_PER_FRAME,
         };
         let writer = Mp4Writer::write_start(AtomicFile::create(path)?, &config)?;
-        // A tenth of a bit a pixel. The quantisers, not this, keep the quality up.
-        let bitrate = size[0] * size[1] / 10 * fps.min(60) + 100_000;
+        // This mode settles on the finest quantiser allowed: a steady quality, whatever the bit rate comes to.
         let config = EncoderConfig::new()
             .skip_frames(false)
-            .rate_control_mode(RateControlMode::Quality)
-            .bitrate(BitRate::from_bps(bitrate))
+            .rate_control_mode(RateControlMode::Bufferbased)
             .qp(QUANTISERS)
             .max_frame_rate(FrameRate::from_hz(fps as f32))
             .intra_frame_period(IntraFramePeriod::from_num_frames(fps * SECONDS_BETWEEN_KEYFRAMES))
