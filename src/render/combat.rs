@@ -33,7 +33,7 @@ pub(super) fn draw(canvas: &mut Canvas, sights: &Sights, clock: f32) {
 fn biter(canvas: &mut Canvas, sight: &BiterSight) {
     let (extent, colour) = BITERS[usize::from(sight.size).min(BITERS.len() - 1)];
     // Far out it stays a speck that can be seen.
-    let shown = extent.max(2.0 * canvas.tiles_per_pixel);
+    let shown = extent.max(4.0 * canvas.tiles_per_pixel);
     let gait = sight.stride / (extent * 5.0) * TAU;
     let quad = Quad {
         axis: sight.heading.normalize_or(Vec2::X),
@@ -95,13 +95,16 @@ fn blast(canvas: &mut Canvas, sight: &BlastSight) {
     let burnt = Vec2::splat(sight.front.min(sight.reach).max(0.01));
     let soot = faded(SOOT, 0.75 * ((1.0 - sight.age) * 2.0).min(1.0));
     canvas.add(Layer::Scorch, Quad { a: [sight.reach.fract(), 0.0, 0.0, 0.0], ..Quad::new(sight.centre, burnt, soot) });
+    // The ring runs on with the front. The fireball slows, and is out once the front is twice as far as the blast reaches.
     let spent = sight.front / sight.reach;
-    let ring = ((1.35 - spent) / 0.5).min(1.0);
-    if ring > 0.0 {
+    let ring = ((1.35 - spent) / 0.5).clamp(0.0, 1.0);
+    let heat = (1.15 - 0.575 * spent).min((1.0 - sight.age) * 4.0);
+    if heat > 0.0 {
         let front = sight.front.max(0.5);
-        let a = [front, 0.8 + 0.22 * front, ring, (1.25 - spent).clamp(0.0, 1.0).powi(2)];
-        canvas
-            .add(Layer::Blasts, Quad { a, margin: 0.2, ..Quad::new(sight.centre, Vec2::splat(front), opaque(WHITE)) });
+        let fireball = (front / (1.0 + 0.6 * spent)).max(0.5);
+        let extent = Vec2::splat(if ring > 0.0 { front } else { fireball });
+        let (a, b) = ([front, 0.8 + 0.18 * front, ring, heat * heat], [fireball, 0.25 * spent, 0.0, 0.0]);
+        canvas.add(Layer::Blasts, Quad { a, b, ..Quad::new(sight.centre, extent, opaque(WHITE)) });
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) fn draw(canvas: &mut Canvas, sprites: &[Sprite]) {
             axis: Vec2::new(variant - 0.5, key.with(1).unit() - 0.5).normalize_or(Vec2::X),
             margin: radius * 0.25 + canvas.tiles_per_pixel / 2.0,
             a: [variant, f32::from(sprite.shape == Sprite::DEBRIS), f32::from(is_ember), 0.0],
-            b: [0.7, 0.0, 0.0, 0.0],
+            b: [if is_drop { 0.32 * canvas.detail() } else { 0.7 }, 0.0, 0.0, 0.0],
             ..Quad::new(ground, Vec2::splat(radius), sprite.colour)
         };
         let opacity = f32::from(sprite.colour[3]) * (sprite.radius / smallest).clamp(0.6, 1.0);
@@ -42,11 +42,11 @@ pub(super) fn draw(canvas: &mut Canvas, sprites: &[Sprite]) {
         } else {
             if is_drop {
                 // It spreads and darkens where it lands.
-                quad.extent *= Vec2::new(1.3 + 0.7 * variant, 1.2);
+                quad.extent *= Vec2::new(1.15 + 0.5 * variant, 1.1);
                 quad.margin *= 1.6;
-                quad.a[3] = 0.18;
+                quad.a[3] = 0.13;
                 quad.b[0] = 0.0;
-                quad.colour = quad.colour.map(|channel| (f32::from(channel) * 0.8) as u8);
+                quad.colour = quad.colour.map(|channel| (f32::from(channel) * 0.88) as u8);
             }
             canvas.add(Layer::Stains, quad);
         }
