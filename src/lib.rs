@@ -9,6 +9,7 @@ mod keyed;
 #[cfg(feature = "gui")]
 mod overlay;
 mod particles;
+mod pipes;
 #[cfg(feature = "gui")]
 mod render;
 mod sim;
@@ -16,6 +17,7 @@ mod storage;
 mod tuning;
 #[cfg(feature = "gui")]
 mod video;
+mod world;
 
 /// The `fluidbox` program. It is public only because the binary is a crate of its own.
 #[doc(hidden)]

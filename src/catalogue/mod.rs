@@ -1,5 +1,14 @@
 //! The fluids, entity kinds and recipes of `assets/`.
 
+mod fluids;
+mod kinds;
 mod look;
+mod models;
 
+pub(crate) use fluids::{Fluid, FluidId, Fluids};
+pub(crate) use kinds::{BoxKind, Holds, Job, Kind, Port, Recipe, Role};
 pub(crate) use look::{Look, Rgb};
+pub(crate) use models::{ModelId, kinds, recipes};
+
+/// A box has no more, which is what lets a solver give each a quarter of its contents.
+pub(crate) const MAX_PORTS: usize = 4;

@@ -9,10 +9,19 @@ macro_rules! constants {
 }
 
 pub(crate) mod basin;
+mod check;
 pub(crate) mod explosions;
+pub(crate) mod fluid;
 pub(crate) mod pipes;
 
 use std::collections::BTreeMap;
+
+pub(crate) use check::{BadSetting, Setting, did_you_mean, find, parse_number};
+
+/// Every constant but those that each fluid has of its own.
+pub(crate) fn table() -> impl Iterator<Item = &'static Constant> {
+    [pipes::ROWS, explosions::ROWS, basin::ROWS].into_iter().flatten().copied()
+}
 
 #[derive(Debug)]
 pub(crate) struct Constant {
@@ -37,7 +46,7 @@ pub(crate) enum Domain {
     Choice(&'static [&'static str]),
 }
 
-/// The constants that differ from their defaults, by key.
+/// The constants that were set, by key.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Tuning(BTreeMap<String, f64>);
 
@@ -49,6 +58,22 @@ impl Tuning {
     /// The index of the option that a choice is set to.
     pub fn choice(&self, constant: &Constant) -> usize {
         self.get(constant) as usize
+    }
+
+    /// The value under a key, unless it was left at its default.
+    pub fn changed(&self, key: &str) -> Option<f64> {
+        self.0.get(key).copied()
+    }
+
+    pub fn apply(&mut self, setting: &Setting) {
+        match setting.value {
+            Some(value) => self.0.insert(setting.key.clone(), value),
+            None => self.0.remove(&setting.key),
+        };
+    }
+
+    pub fn settings(&self) -> impl Iterator<Item = Setting> {
+        self.0.iter().map(|(key, &value)| Setting { key: key.clone(), value: Some(value) })
     }
 
     /// This tuning with one constant changed; the value is trusted to be in its domain.

@@ -1,3 +1,118 @@
-//! Constants of the pipes.
+//! Constants of the pipe solvers and the machines on them.
 
-constants! {}
+use super::{Constant, Domain};
+
+constants! {
+    SOLVER = Constant {
+        key: "solver",
+        label: "Solver",
+        unit: "",
+        domain: Domain::Choice(&["wave", "legacy", "two-phase", "three-pass", "segment"]),
+        default: 0.0,
+        help: "The rule that moves fluid between boxes. It can change while the scene runs.",
+    };
+    MIXING = Constant {
+        key: "mixing",
+        label: "Mixing",
+        unit: "",
+        domain: Domain::Choice(&["prevent", "allow"]),
+        default: 0.0,
+        help: "Prevent locks each system to one fluid. Allow lets fluids meet, so that one drop can block a pipe.",
+    };
+    PIPE_VOLUME = Constant {
+        key: "pipe.volume",
+        label: "Pipe volume",
+        unit: "units",
+        domain: Domain::Log(1.0, 10_000.0),
+        default: 100.0,
+        help: "What a pipe or underground holds, unless it has a volume of its own.",
+    };
+    TUNNELS = Constant {
+        key: "wave.tunnels",
+        label: "Tunnels",
+        unit: "",
+        domain: Domain::Choice(&["spanned", "free"]),
+        default: 0.0,
+        help: "Whether a tunnel resists as much as the tiles it spans, or as one pipe.",
+    };
+    AREA = Constant {
+        key: "legacy.area",
+        label: "Pipe area",
+        unit: "×",
+        domain: Domain::Log(0.1, 100.0),
+        default: 1.0,
+        help: "A pipe's base area. Its level is its amount over this, so a wider pipe of the same volume is lower.",
+    };
+    BASE_LEVEL = Constant {
+        key: "legacy.base_level",
+        label: "Pipe base level",
+        unit: "×100",
+        domain: Domain::Linear(-2.0, 2.0),
+        default: 0.0,
+        help: "How high a pipe's floor stands, in hundreds of level.",
+    };
+    ORDER = Constant {
+        key: "legacy.order",
+        label: "Build order",
+        unit: "",
+        domain: Domain::Choice(&["built", "reversed", "shuffled"]),
+        default: 0.0,
+        help: "Runs the scene as if it had been built in another order, and leaves the scene as it is.",
+    };
+    SHUFFLE = Constant {
+        key: "legacy.shuffle",
+        label: "Shuffle",
+        unit: "seed",
+        domain: Domain::Whole(0.0, 9999.0),
+        default: 0.0,
+        help: "Which of the shuffled build orders is used.",
+    };
+    SHARE = Constant {
+        key: "two-phase.share",
+        label: "Share",
+        unit: "×",
+        domain: Domain::Linear(0.01, 1.0),
+        default: 1.0,
+        help: "How much of the way to an even fill a box pushes in one tick. 0.5 is a viscous fluid.",
+    };
+    RESOLUTION = Constant {
+        key: "two-phase.resolution",
+        label: "Resolution",
+        unit: "/unit",
+        domain: Domain::PowerOfTwo(1.0, 16_384.0),
+        default: 16_384.0,
+        help: "Fluid moves in whole parts of a unit, this many to the unit. A line stalls at a slope of one part a pipe.",
+    };
+    SCALE = Constant {
+        key: "segment.scale",
+        label: "Scale",
+        unit: "",
+        domain: Domain::Choice(&["product", "smaller"]),
+        default: 0.0,
+        help: "Whether flow scales with the giver's fill times the receiver's emptiness, or with the smaller of the two.",
+    };
+    MAX_FLOW = Constant {
+        key: "segment.max_flow",
+        label: "Greatest flow",
+        unit: "/tick",
+        domain: Domain::Log(1.0, 10_000.0),
+        default: 100.0,
+        help: "The most that passes between a segment and one thing joined to it.",
+    };
+    EXTENT = Constant {
+        key: "segment.extent",
+        label: "Extent",
+        unit: "tiles",
+        domain: Domain::Whole(1.0, 100_000.0),
+        default: 320.0,
+        help: "A segment wider or taller than this stops.",
+    };
+    LOAD = Constant {
+        key: "power.load",
+        label: "Power load",
+        unit: "×",
+        domain: Domain::Linear(0.0, 1.0),
+        default: 1.0,
+        help: "The share of their full rate at which generators run.",
+    };
+}

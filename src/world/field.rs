@@ -1,0 +1,239 @@
+//! The properties of an entity that a file or an edit can name, and the limits on them.
+
+use std::sync::Arc;
+
+use super::{CellRect, Condition, Entity, HoldMode, Opening, Placement};
+use crate::catalogue::{FluidId, Job, Kind};
+use crate::geometry::{Direction, Size};
+use crate::tuning::did_you_mean;
+
+pub(crate) const MAX_VOLUME: f64 = 1_000_000.0;
+/// A box holds up to this many times its volume.
+pub(crate) const MAX_FILL: f64 = 4.0;
+pub(crate) const MAX_RATE_PER_S: f64 = 60.0 * MAX_VOLUME;
+pub(crate) const MAX_WINDOW_TICKS: u16 = 600;
+pub(crate) const MAX_BASIN_CELLS: u32 = 512;
+
+/// One property with a value. Where the value is optional, `None` is the default.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Field {
+    Facing(Direction),
+    Mirror(bool),
+    Recipe(Option<Arc<str>>),
+    Size(Option<Size>),
+    Cells(Option<u8>),
+    Ports(Option<Vec<Opening>>),
+    Walls(Vec<CellRect>),
+    On(bool),
+    /// What a source makes, and what anything else holds.
+    Fluid(Option<FluidId>),
+    Filter(Option<FluidId>),
+    Amount(f64),
+    Volume(Option<f64>),
+    Area(Option<f64>),
+    BaseLevel(Option<f64>),
+    Rate(Option<f64>),
+    Speed(Option<f64>),
+    Productivity(Option<f64>),
+    Level(Option<f64>),
+    Mode(HoldMode),
+    When(Option<Condition>),
+    Wired(bool),
+    Brood(u8),
+    Label(Option<Arc<str>>),
+    Window(Option<u16>),
+}
+
+impl Field {
+    /// Its key in a scene file.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::Facing(_) => "facing",
+            Self::Mirror(_) => "mirror",
+            Self::Recipe(_) => "recipe",
+            Self::Size(_) => "size",
+            Self::Cells(_) => "cells",
+            Self::Ports(_) => "ports",
+            Self::Walls(_) => "walls",
+            Self::On(_) => "on",
+            Self::Fluid(_) => "fluid",
+            Self::Filter(_) => "filter",
+            Self::Amount(_) => "amount",
+            Self::Volume(_) => "volume",
+            Self::Area(_) => "area",
+            Self::BaseLevel(_) => "base_level",
+            Self::Rate(_) => "rate",
+            Self::Speed(_) => "speed",
+            Self::Productivity(_) => "productivity",
+            Self::Level(_) => "level",
+            Self::Mode(_) => "mode",
+            Self::When(_) => "when",
+            Self::Wired(_) => "wired",
+            Self::Brood(_) => "biters",
+            Self::Label(_) => "label",
+            Self::Window(_) => "window",
+        }
+    }
+
+    /// Whether an entity of this kind has the property.
+    pub fn suits(&self, kind: &Kind) -> bool {
+        let (job, holds_fluid) = (kind.job, !kind.boxes.is_empty() || kind.job == Job::Basin);
+        match self {
+            Self::On(_) => true,
+            Self::Facing(facing) => job != Job::Basin || *facing == Direction::North,
+            Self::Mirror(mirror) => job != Job::Basin || !mirror,
+            Self::Recipe(_) | Self::Speed(_) | Self::Productivity(_) => job.crafts(),
+            Self::Size(_) | Self::Cells(_) | Self::Ports(_) | Self::Walls(_) => job == Job::Basin,
+            Self::Fluid(_) | Self::Amount(_) | Self::Volume(_) | Self::Area(_) | Self::BaseLevel(_) => holds_fluid,
+            Self::Label(_) | Self::Window(_) => holds_fluid,
+            Self::Filter(_) => holds_fluid && !job.crafts() && !job.fixes_fluid(),
+            Self::Rate(_) => job.pumps() || matches!(job, Job::Source | Job::Drain),
+            Self::Level(_) => matches!(job, Job::Hold | Job::OverflowValve | Job::TopUpValve),
+            Self::Mode(_) => job == Job::Hold,
+            Self::When(_) | Self::Wired(_) => job == Job::Pump,
+            Self::Brood(_) => job == Job::Spawner,
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let (value, min, max) = match *self {
+            Self::Amount(value) => (value, 0.0, MAX_FILL * MAX_VOLUME),
+            Self::Volume(Some(value)) => (value, 1.0, MAX_VOLUME),
+            Self::Area(Some(value)) => (value, 0.01, 10_000.0),
+            Self::BaseLevel(Some(value)) => (value, -100.0, 100.0),
+            Self::Rate(Some(value)) => (value, 0.0, MAX_RATE_PER_S),
+            Self::Speed(Some(value)) => (value, 0.01, 1000.0),
+            Self::Productivity(Some(value)) => (value, 0.0, 3.0),
+            Self::Level(Some(value)) => (value, 0.0, 1.0),
+            Self::When(Some(Condition { amount, .. })) => (amount, -1e10, 1e10),
+            Self::Window(Some(ticks)) => (ticks.into(), 1.0, MAX_WINDOW_TICKS.into()),
+            Self::Cells(Some(cells)) => (cells.into(), 2.0, 32.0),
+            Self::Size(Some(size)) => (size.width.min(size.height).into(), 2.0, 255.0),
+            Self::Label(Some(ref label)) if label.trim().is_empty() => return Err("a label cannot be empty".into()),
+            _ => return Ok(()),
+        };
+        if (min..=max).contains(&value) {
+            Ok(())
+        } else {
+            Err(format!("{} cannot be {value}; use a number from {min} to {max}", self.key()))
+        }
+    }
+}
+
+impl Placement {
+    /// The error names the field and what it may be.
+    pub fn set(&mut self, field: Field) -> Result<(), String> {
+        let entity = &mut self.entity;
+        if !field.suits(entity.kind()) {
+            return Err(format!("a {} has no \"{}\"; leave it out", entity.kind().name, field.key()));
+        }
+        field.check()?;
+        match field {
+            Field::Facing(facing) => entity.pose.facing = facing,
+            Field::Mirror(mirror) => entity.pose.mirror = mirror,
+            Field::Recipe(name) => {
+                entity.model = entity.model.with_recipe(name.as_deref()).ok_or_else(|| {
+                    let name = name.as_deref().unwrap_or_default();
+                    let known = entity.model.siblings().filter_map(|model| Some(model.recipe()?.name.as_str()));
+                    format!("a {} has no recipe \"{name}\"; {}", entity.kind().name, did_you_mean(name, known))
+                })?;
+            }
+            Field::On(on) => entity.on = on,
+            Field::Fluid(fluid) if entity.kind().job.fixes_fluid() => entity.configure(|own| own.filter = fluid),
+            Field::Fluid(fluid) => self.fluid = fluid.unwrap_or(FluidId::NONE),
+            Field::Amount(amount) => self.amount = amount,
+            Field::Size(size) => entity.configure(|own| own.basin.size = size),
+            Field::Cells(cells) => entity.configure(|own| own.basin.cells_per_tile = cells),
+            Field::Ports(ports) => entity.configure(|own| own.basin.ports = ports),
+            Field::Walls(walls) => entity.configure(|own| own.basin.walls = walls),
+            Field::Filter(filter) => entity.configure(|own| own.filter = filter),
+            Field::Volume(volume) => entity.configure(|own| own.volume = volume),
+            Field::Area(area) => entity.configure(|own| own.area = area),
+            Field::BaseLevel(level) => entity.configure(|own| own.base_level = level),
+            Field::Rate(rate) => entity.configure(|own| own.rate_per_s = rate),
+            Field::Speed(speed) => entity.configure(|own| own.speed = speed),
+            Field::Productivity(bonus) => entity.configure(|own| own.productivity = bonus),
+            Field::Level(level) => entity.configure(|own| own.level = level),
+            Field::Mode(mode) => entity.configure(|own| own.mode = mode),
+            Field::When(condition) => entity.configure(|own| own.condition = condition),
+            Field::Wired(wired) => entity.configure(|own| own.wired = wired),
+            Field::Brood(size) => entity.configure(|own| own.brood = size),
+            Field::Label(label) => entity.configure(|own| own.label = label),
+            Field::Window(ticks) => entity.configure(|own| own.window = ticks),
+        }
+        Ok(())
+    }
+
+    /// Every property with its value here, whether or not the kind has it, in the order that files list them.
+    pub fn fields(&self) -> [Field; 24] {
+        let (entity, own) = (&self.entity, self.entity.settings());
+        let fixed = entity.kind().job.fixes_fluid();
+        let recipe = entity.model.recipe().filter(|recipe| Some(&recipe.name) != entity.kind().recipe.as_ref());
+        [
+            Field::Facing(entity.pose.facing),
+            Field::Mirror(entity.pose.mirror),
+            Field::Recipe(recipe.map(|recipe| recipe.name.as_str().into())),
+            Field::Size(own.basin.size),
+            Field::Cells(own.basin.cells_per_tile),
+            Field::Ports(own.basin.ports.clone()),
+            Field::Walls(own.basin.walls.clone()),
+            Field::On(entity.on),
+            Field::Fluid(if fixed { own.filter } else { self.fluid.some() }),
+            Field::Filter(own.filter.filter(|_| !fixed)),
+            Field::Amount(self.amount),
+            Field::Volume(own.volume),
+            Field::Area(own.area),
+            Field::BaseLevel(own.base_level),
+            Field::Rate(own.rate_per_s),
+            Field::Speed(own.speed),
+            Field::Productivity(own.productivity),
+            Field::Level(own.level),
+            Field::Mode(own.mode),
+            Field::When(own.condition),
+            Field::Wired(own.wired),
+            Field::Brood(own.brood),
+            Field::Label(own.label.clone()),
+            Field::Window(own.window),
+        ]
+    }
+
+    /// The properties that differ from those of a plain, empty entity of its kind.
+    pub fn changed_fields(&self) -> Vec<Field> {
+        let entity = &self.entity;
+        // Scenes are nearly all plain pipes, for which the full comparison would be most of the time of a save.
+        if entity.settings.is_none() && entity.on && !entity.pose.mirror && entity.model.recipe().is_none() {
+            let facing = (entity.pose.facing != Direction::North).then_some(Field::Facing(entity.pose.facing));
+            let fluid = self.fluid.some().map(|fluid| Field::Fluid(Some(fluid)));
+            return [facing, fluid, (self.amount != 0.0).then_some(Field::Amount(self.amount))].into_iter().flatten().collect();
+        }
+        let model = entity.model.with_recipe(None).unwrap_or(entity.model);
+        let plain = Self::empty(Entity::new(model, entity.at, Direction::North)).fields();
+        self.fields().into_iter().zip(plain).filter(|(own, plain)| own != plain).map(|(own, _)| own).collect()
+    }
+}
+
+impl Entity {
+    /// The limits that depend on more than one field.
+    pub fn check(&self) -> Result<(), String> {
+        let footprint = self.footprint();
+        if !footprint.min.is_on_map() || !footprint.max.is_on_map() {
+            return Err(format!("{} is off the map; coordinates go to ±1,000,000", self.describe()));
+        }
+        if self.kind().job != Job::Basin {
+            return Ok(());
+        }
+        let (columns, rows) = self.cells();
+        if columns.max(rows) > MAX_BASIN_CELLS {
+            return Err(format!("a basin has at most {MAX_BASIN_CELLS}×{MAX_BASIN_CELLS} cells, not {columns}×{rows}"));
+        }
+        let openings = self.openings();
+        for (index, opening) in openings.iter().enumerate() {
+            let length = if opening.side.is_horizontal() { self.size().height } else { self.size().width };
+            if opening.along >= length || openings[..index].contains(opening) {
+                let Opening { side, along } = opening;
+                return Err(format!("the port at {} {along} is past the basin's side, or given twice", side.name()));
+            }
+        }
+        Ok(())
+    }
+}
