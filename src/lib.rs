@@ -1,4 +1,18 @@
-//! A sandbox for Factorio-style fluids.
+//! A sandbox for Factorio-style fluids, as a library: load a scene, edit it, step it, read its probes, save it.
+//!
+//! ```
+//! let mut sandbox = fluidbox::Sandbox::from_json(
+//!     r#"{"format": 1, "entities": [
+//!         {"kind": "source", "at": [0, 0], "rate": 600},
+//!         {"kind": "drain", "at": [2, 0], "label": "out"}]}"#,
+//! )?;
+//! sandbox.edit(r#"{"place": {"kind": "pipe", "at": [1, 0]}}"#)?;
+//! sandbox.step(600);
+//! assert_eq!(sandbox.probe("out").map(|probe| probe.flow.round()), Some(600.0));
+//! # Ok::<(), fluidbox::Error>(())
+//! ```
+//!
+//! Without the default features the crate has no graphics dependencies.
 
 mod basin;
 mod catalogue;
@@ -12,12 +26,16 @@ mod particles;
 mod pipes;
 #[cfg(feature = "gui")]
 mod render;
+mod sandbox;
+mod scene;
 mod sim;
 mod storage;
 mod tuning;
 #[cfg(feature = "gui")]
 mod video;
 mod world;
+
+pub use sandbox::{Error, Ledger, Probe, Sandbox};
 
 /// The `fluidbox` program. It is public only because the binary is a crate of its own.
 #[doc(hidden)]

@@ -49,7 +49,10 @@ impl Fluid {
     /// For a row of [`fluid::ROWS`].
     pub fn default_of(&self, constant: &Constant) -> f64 {
         let own = [(&fluid::C2, self.c2), (&fluid::FRICTION, self.friction)];
-        own.into_iter().find(|(row, _)| row.key == constant.key).and_then(|(_, value)| value).unwrap_or(constant.default)
+        own.into_iter()
+            .find(|(row, _)| row.key == constant.key)
+            .and_then(|(_, value)| value)
+            .unwrap_or(constant.default)
     }
 
     pub fn constant(&self, constant: &Constant, tuning: &Tuning) -> f64 {
@@ -58,7 +61,9 @@ impl Fluid {
 }
 
 static BUILT_IN: LazyLock<Fluids> = LazyLock::new(|| {
-    Fluids(Arc::new(serde_json::from_str(include_str!("../../assets/fluids.json")).expect("assets/fluids.json is valid")))
+    Fluids(Arc::new(
+        serde_json::from_str(include_str!("../../assets/fluids.json")).expect("assets/fluids.json is valid"),
+    ))
 });
 
 #[derive(Clone, Debug, PartialEq)]

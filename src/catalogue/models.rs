@@ -121,7 +121,11 @@ mod tests {
             for own in &kind.boxes {
                 assert!(own.ports.len() <= MAX_PORTS, "{}", kind.name);
                 for port in &own.ports {
-                    assert!(footprint.contains(port.at) && !footprint.contains(port.at.step(port.side, 1)), "{}", kind.name);
+                    assert!(
+                        footprint.contains(port.at) && !footprint.contains(port.at.step(port.side, 1)),
+                        "{}",
+                        kind.name
+                    );
                 }
             }
         }
@@ -130,7 +134,8 @@ mod tests {
     #[test]
     fn one_fluid_may_use_any_box_of_its_side() {
         let plant = ModelId::named("chemical-plant");
-        let ports = |recipe| plant.with_recipe(recipe).unwrap().boxes().iter().map(|own| own.ports.len()).collect::<Vec<_>>();
+        let ports =
+            |recipe| plant.with_recipe(recipe).unwrap().boxes().iter().map(|own| own.ports.len()).collect::<Vec<_>>();
         assert_eq!(ports(Some("lubricant")), [2, 2]);
         assert_eq!(ports(Some("heavy-oil-cracking")), [1, 1, 2]);
         assert!(ports(None).is_empty());

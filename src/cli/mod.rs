@@ -1,12 +1,21 @@
 //! The subcommands. Results go to standard output; progress and errors to standard error.
 
 mod bench;
+#[cfg(feature = "gui")]
+mod record;
+mod run;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::pipes::Solver;
+use crate::scene::{Opened, Scene};
+use crate::storage;
 
 /// A sandbox for Factorio-style fluids.
 #[derive(Parser)]
@@ -18,6 +27,11 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Step a scene as fast as it will go, and report
+    Run(run::Args),
+    /// Record a scene as video or pictures, with no display
+    #[cfg(feature = "gui")]
+    Record(record::Args),
     /// Time the hot loops
     Bench(bench::Args),
 }
@@ -36,6 +50,46 @@ impl Threads {
     }
 }
 
+#[derive(clap::Args)]
+struct Settings {
+    /// Replace a starting constant, such as water.c2=0.05
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pairs: Vec<(String, String)>,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("write it as KEY=VALUE")
+}
+
+impl clap::ValueEnum for Solver {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
+/// Opens a scene with its starting constants replaced, and warns of whatever had to be repaired.
+fn open_scene(path: &Path, solver: Option<Solver>, settings: &Settings) -> Result<Scene> {
+    let solver = solver.map(|solver| ("solver".to_owned(), solver.name().to_owned()));
+    let overrides: Vec<_> = settings.pairs.iter().cloned().chain(solver).collect();
+    let Opened { scene, notes } = storage::open_scene(path, &overrides)?;
+    notes.iter().for_each(warn);
+    Ok(scene)
+}
+
+fn warn(message: impl std::fmt::Display) {
+    eprintln!("warning: {message}");
+}
+
+/// On standard error, and only when that is a terminal.
+fn progress_bar(total: u64, unit: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"));
+    ProgressBar::new(total).with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
+}
+
 /// Writes a line of results. A reader that has gone away, as `head` does, is no error.
 fn print(line: &str) -> Result<()> {
     match writeln!(std::io::stdout(), "{line}") {
@@ -46,6 +100,9 @@ fn print(line: &str) -> Result<()> {
 
 pub(crate) fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Run(args) => run::run(&args),
+        #[cfg(feature = "gui")]
+        Command::Record(args) => record::run(&args),
         Command::Bench(args) => bench::run(&args),
     };
     match outcome {

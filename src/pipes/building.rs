@@ -20,18 +20,20 @@ impl Pipes {
 
     /// In steps, as the box keeps it.
     pub fn volume_for(&self, entity: &Entity, own: &BoxKind) -> f32 {
-        // A basin's own volume is what its cells hold.
-        let set = entity.settings().volume.filter(|_| entity.kind().job != Job::Basin);
-        steps_from_units(set.or(own.volume).unwrap_or(self.rules.pipe.volume)) as f32
+        steps_from_units(entity.settings().volume.or(own.volume).unwrap_or(self.rules.pipe.volume)) as f32
     }
 
     fn spec(&self, placed: &Placed, index: usize, own: &BoxKind) -> BoxSpec {
         let (entity, set, pipe) = (&placed.entity, placed.entity.settings(), &self.rules.pipe);
-        let (area, base_level) = if own.volume.is_some() { (own.area, own.base_level) } else { (pipe.area, pipe.base_level) };
+        let (area, base_level) =
+            if own.volume.is_some() { (own.area, own.base_level) } else { (pipe.area, pipe.base_level) };
         BoxSpec {
             volume: self.volume_for(entity, own),
             role: if entity.on { own.role } else { Role::Shut },
-            shape: Shape { area: set.area.unwrap_or(area) as f32, base_level: set.base_level.unwrap_or(base_level) as f32 },
+            shape: Shape {
+                area: set.area.unwrap_or(area) as f32,
+                base_level: set.base_level.unwrap_or(base_level) as f32,
+            },
             owner: Owner {
                 id: placed.box_id(index),
                 order: placed.order,

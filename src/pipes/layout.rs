@@ -56,16 +56,20 @@ impl Network {
             if let (Some(ahead), Some(behind)) = (pair[0].ahead, pair[1].behind)
                 && let Some(link) = old.link_at(pair[0].slot as Slot, ahead.into())
             {
-                (joints[slot][usize::from(ahead)], joints[slot + 1][usize::from(behind)]) = (Joint::NEXT, Joint::PREVIOUS);
+                (joints[slot][usize::from(ahead)], joints[slot + 1][usize::from(behind)]) =
+                    (Joint::NEXT, Joint::PREVIOUS);
                 (lane_span[slot], lane_speed[slot]) = (link.span, self.speed(&link));
             }
         }
         // Port by port, so that the links between two rows of a mesh come out side by side.
         let (mut branches, mut branch_speed) = (Vec::new(), Vec::new());
-        for (grid, port) in (0..stops.len()).step_by(GRID).flat_map(|grid| (0..MAX_PORTS).map(move |port| (grid, port))) {
+        for (grid, port) in (0..stops.len()).step_by(GRID).flat_map(|grid| (0..MAX_PORTS).map(move |port| (grid, port)))
+        {
             for slot in grid..stops.len().min(grid + GRID) {
                 let unlinked = joints[slot][port] == Joint::NONE;
-                let Some(link) = unlinked.then(|| old.link_at(stops[slot].slot as Slot, port)).flatten() else { continue };
+                let Some(link) = unlinked.then(|| old.link_at(stops[slot].slot as Slot, port)).flatten() else {
+                    continue;
+                };
                 let other = new_slot[link.b];
                 let starts_here = if link.span == 0 { !link.reversed } else { other as Slot > slot };
                 if starts_here {
@@ -97,11 +101,13 @@ fn walk(topo: &Topology) -> Vec<Stop> {
     let through: Vec<u8> = (0..topo.len()).map(|slot| through_ports(topo, slot)).collect();
     // A run goes on where both ends of a link agree that it does.
     let onward = |slot: Slot, entered_by: Option<u8>| {
-        (0..MAX_PORTS).filter(|&port| through[slot] >> port & 1 == 1 && Some(port as u8) != entered_by).find_map(|port| {
-            let link = topo.link_at(slot, port)?;
-            let far_port = topo.far_port(&link, port);
-            (through[link.b] >> far_port & 1 == 1).then_some((port as u8, link.b, far_port as u8))
-        })
+        (0..MAX_PORTS).filter(|&port| through[slot] >> port & 1 == 1 && Some(port as u8) != entered_by).find_map(
+            |port| {
+                let link = topo.link_at(slot, port)?;
+                let far_port = topo.far_port(&link, port);
+                (through[link.b] >> far_port & 1 == 1).then_some((port as u8, link.b, far_port as u8))
+            },
+        )
     };
     let follow = |start: Slot, stops: &mut Vec<Stop>| {
         let (mut slot, mut behind) = (start, None);

@@ -93,7 +93,9 @@ impl Machine {
             if *done < CYCLE {
                 break;
             }
-            if let Some((slot, _)) = side(Holds::Output).find(|&(slot, batch)| amounts[slot].steps() + batch > topo.volume[slot].into()) {
+            if let Some((slot, _)) =
+                side(Holds::Output).find(|&(slot, batch)| amounts[slot].steps() + batch > topo.volume[slot].into())
+            {
                 state.stop = Some(Stop::Full(topo.fluid[slot]));
                 break;
             }

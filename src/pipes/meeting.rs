@@ -31,7 +31,8 @@ impl Network {
     pub fn fluid_on(&self, link: &Link) -> FluidId {
         let [a, b] = [link.a, link.b].map(|slot| (self.amounts.get(slot) > 0.0).then(|| self.topo.fluid[slot]));
         // Two empty boxes of different fluids must not follow whichever happens to be `a`.
-        let agreed = if self.topo.fluid[link.a] == self.topo.fluid[link.b] { self.topo.fluid[link.a] } else { FluidId::NONE };
+        let agreed =
+            if self.topo.fluid[link.a] == self.topo.fluid[link.b] { self.topo.fluid[link.a] } else { FluidId::NONE };
         a.or(b).unwrap_or(agreed)
     }
 
@@ -75,8 +76,12 @@ impl Network {
         let topo = &self.topo;
         let vacant = topo.slots().filter(|&slot| topo.role[slot] == Role::Through && self.is_vacant(slot));
         let claims = vacant.filter_map(|slot| {
-            let givers = topo.links_of(slot).map(|link| link.b).filter(|&other| topo.role[other].gives() && self.steps(other) > 0);
-            let fullest = givers.max_by_key(|&other| (self.fill(other).to_bits(), Reverse(rules.of(topo.fluid[other]).rank)))?;
+            let givers = topo
+                .links_of(slot)
+                .map(|link| link.b)
+                .filter(|&other| topo.role[other].gives() && self.steps(other) > 0);
+            let fullest =
+                givers.max_by_key(|&other| (self.fill(other).to_bits(), Reverse(rules.of(topo.fluid[other]).rank)))?;
             Some((slot, topo.fluid[fullest]))
         });
         claims.filter(|&(slot, fluid)| topo.fluid[slot] != fluid).collect()

@@ -28,7 +28,7 @@ pub(crate) use amounts::{STEPS_PER_UNIT, steps_from_units, units_from_steps};
 pub(crate) use ledger::{Account, Ledger, Tally};
 pub(crate) use machines::{CYCLE, MachineState, Stop};
 pub(crate) use rules::{Rules, Solver};
-pub(crate) use systems::{Admission, Arrival, Conflict, Lock};
+pub(crate) use systems::{Admission, Arrival, Conflict, Lock, TRACE_STEPS};
 pub(crate) use working::Working;
 
 use crate::world::World;
@@ -86,7 +86,9 @@ impl Pipes {
         let old = std::mem::replace(&mut self.rules, rules);
         let (new, net) = (&self.rules, &mut self.net);
         let reshaped = old.pipe != new.pipe;
-        if (old.solver, old.allow_mixing, old.ordering, old.extent) != (new.solver, new.allow_mixing, new.ordering, new.extent) {
+        if (old.solver, old.allow_mixing, old.ordering, old.extent)
+            != (new.solver, new.allow_mixing, new.ordering, new.extent)
+        {
             (self.prepared, net.changes) = (Prepared::Nothing, Changes::Everything);
         }
         if old.solver != new.solver {
@@ -133,7 +135,8 @@ impl Pipes {
             (Solver::Segment, _) => Prepared::Pools(segment::Pools::new(topo, rules)),
             _ if plain => Prepared::Nothing,
             (Solver::Legacy, old) => {
-                let mut schedule = if let Prepared::Schedule(schedule) = old { schedule } else { legacy::Schedule::default() };
+                let mut schedule =
+                    if let Prepared::Schedule(schedule) = old { schedule } else { legacy::Schedule::default() };
                 schedule.update(topo, &changes, rules.ordering);
                 Prepared::Schedule(schedule)
             }

@@ -92,7 +92,8 @@ impl Network {
     pub fn respecify(&mut self, slot: Slot, spec: BoxSpec) {
         self.widen_for(spec.volume);
         let topo = &mut self.topo;
-        (topo.volume[slot], topo.role[slot], topo.shape[slot], topo.owner[slot]) = (spec.volume, spec.role, spec.shape, spec.owner);
+        (topo.volume[slot], topo.role[slot], topo.shape[slot], topo.owner[slot]) =
+            (spec.volume, spec.role, spec.shape, spec.owner);
         self.touch(slot);
     }
 
@@ -110,11 +111,13 @@ impl Network {
         self.part(b, b_port);
         let topo = &mut self.topo;
         if !join.inlet && b == a + 1 && b % super::topology::GRID != 0 && topo.lane_span[a] == 0 {
-            (topo.joints[a][a_port], topo.joints[b][b_port], topo.lane_span[a]) = (Joint::NEXT, Joint::PREVIOUS, join.span);
+            (topo.joints[a][a_port], topo.joints[b][b_port], topo.lane_span[a]) =
+                (Joint::NEXT, Joint::PREVIOUS, join.span);
         } else {
             let index = topo.branches.len();
             topo.branches.push(Branch { a: a as u32, b: b as u32, span: if join.inlet { 0 } else { join.span } });
-            (topo.joints[a][a_port], topo.joints[b][b_port]) = (Joint::branch(index, false), Joint::branch(index, true));
+            (topo.joints[a][a_port], topo.joints[b][b_port]) =
+                (Joint::branch(index, false), Joint::branch(index, true));
             self.branch_speed.push(0.0);
             self.loose += 1;
         }

@@ -85,7 +85,8 @@ impl Plan {
         let grids = distinct(slots.iter().map(|&slot| slot as Slot / GRID).collect());
         // A branch that is gone is known only to the old plan, and a new one only to the joints.
         let old = grids.iter().flat_map(|&index| &self.grids[index].ends).flat_map(Ends::branches);
-        let new = slots.iter().flat_map(|&slot| topo.joints[slot as Slot]).filter_map(|joint| Some(joint.as_branch()?.0));
+        let new =
+            slots.iter().flat_map(|&slot| topo.joints[slot as Slot]).filter_map(|joint| Some(joint.as_branch()?.0));
         let gone = old.filter(|&branch| topo.branches[branch].span == 0);
         for index in distinct(gone.chain(new).map(|branch| branch / GRID).collect()) {
             self.bundles[index] = plan_bundle(topo, index);
@@ -134,7 +135,11 @@ fn is_standard_pipe(topo: &Topology, slot: Slot) -> bool {
 }
 
 /// Joins neighbouring blocks of one texture.
-fn stretches(links: usize, texture_of: impl Fn(Range<usize>) -> Texture, may_join: impl Fn(usize) -> bool) -> Vec<Stretch> {
+fn stretches(
+    links: usize,
+    texture_of: impl Fn(Range<usize>) -> Texture,
+    may_join: impl Fn(usize) -> bool,
+) -> Vec<Stretch> {
     let mut found: Vec<Stretch> = Vec::new();
     for start in (0..links).step_by(BLOCK) {
         let block = start..links.min(start + BLOCK);
@@ -152,7 +157,8 @@ fn plan_grid(topo: &Topology, index: usize) -> Grid {
     let texture_of = |block: Range<usize>| {
         let mut linked = (first + block.start..first + block.end).filter(|&slot| topo.lane_span[slot] > 0);
         let fluid = linked.clone().next().map_or(FluidId::NONE, |slot| topo.fluid[slot]);
-        let plain = |slot| topo.lane_span[slot] == 1 && is_standard_pipe(topo, slot) && is_standard_pipe(topo, slot + 1);
+        let plain =
+            |slot| topo.lane_span[slot] == 1 && is_standard_pipe(topo, slot) && is_standard_pipe(topo, slot + 1);
         match linked.clone().all(|slot| topo.fluid[slot] == fluid) {
             true if linked.all(plain) => Texture::Plain(fluid),
             true => Texture::Varied(fluid),
@@ -166,7 +172,9 @@ fn plan_grid(topo: &Topology, index: usize) -> Grid {
         let Some((branch, is_b)) = topo.joints[slot][port].as_branch() else { continue };
         match ends.last_mut() {
             _ if topo.branches[branch].span == 0 => {}
-            Some(last) if (last.slots().end, last.branches().end, last.is_b) == (slot - first, branch, is_b) => last.count += 1,
+            Some(last) if (last.slots().end, last.branches().end, last.is_b) == (slot - first, branch, is_b) => {
+                last.count += 1
+            }
             _ => ends.push(Ends { first_branch: branch as u32, first_slot: (slot - first) as u16, count: 1, is_b }),
         }
     }
@@ -180,7 +188,10 @@ fn plan_bundle(topo: &Topology, index: usize) -> Vec<Stretch> {
         let (start, fluid) = (block.start, topo.fluid[branches[block.start].a as Slot]);
         let plain = |at: usize| {
             let (a, b) = (branches[at].a as Slot, branches[at].b as Slot);
-            let alike = branches[at].span == 1 && topo.fluid[a] == fluid && is_standard_pipe(topo, a) && is_standard_pipe(topo, b);
+            let alike = branches[at].span == 1
+                && topo.fluid[a] == fluid
+                && is_standard_pipe(topo, a)
+                && is_standard_pipe(topo, b);
             alike && (at == start || follows(at))
         };
         if block.all(plain) { Texture::Plain(fluid) } else { Texture::Anything }

@@ -38,9 +38,17 @@ struct Working {
 #[derive(Clone, Copy, Debug)]
 enum Gate {
     Open,
-    Tank { slot: u32, above: bool, steps: f64 },
+    Tank {
+        slot: u32,
+        above: bool,
+        steps: f64,
+    },
     /// Runs from a fuller box to an emptier one, as far as these fills.
-    Valve { ahead: u32, behind_above: f32, ahead_below: f32 },
+    Valve {
+        ahead: u32,
+        behind_above: f32,
+        ahead_below: f32,
+    },
 }
 
 impl Pumps {
@@ -63,7 +71,9 @@ impl Pumps {
         let working = self.working.get_or_insert_with(|| bind(&self.roster, net, rules, world));
         if rules.allow_mixing {
             // An empty pump takes on the fluid behind it.
-            let vacant = working.iter().filter(|pump| net.is_vacant(pump.slot as Slot) && net.amounts.get(pump.from as Slot) > 0.0);
+            let vacant = working
+                .iter()
+                .filter(|pump| net.is_vacant(pump.slot as Slot) && net.amounts.get(pump.from as Slot) > 0.0);
             let claims: Vec<_> = vacant.map(|pump| (pump.slot as Slot, net.topo.fluid[pump.from as Slot])).collect();
             claims.into_iter().for_each(|(slot, fluid)| net.set_fluid(slot, fluid));
         }
@@ -90,7 +100,14 @@ impl Pumps {
 
 /// Decides what each of the pumps on one box gets.
 #[inline]
-fn share_out<A: Amount>(rivals: &mut [Working], topo: &Topology, amounts: &[A], rules: &Rules, pools: Option<&Pools>, tick: u64) {
+fn share_out<A: Amount>(
+    rivals: &mut [Working],
+    topo: &Topology,
+    amounts: &[A],
+    rules: &Rules,
+    pools: Option<&Pools>,
+    tick: u64,
+) {
     let from = rivals[0].from as Slot;
     for pump in rivals.iter_mut() {
         pump.moving = pump.want(topo, amounts, tick);
@@ -102,7 +119,9 @@ fn share_out<A: Amount>(rivals: &mut [Working], topo: &Topology, amounts: &[A], 
     let (there, wanted) = (amounts[from].steps(), rivals.iter().map(|pump| pump.moving).sum::<f64>());
     match rivals {
         [only] => only.moving = wanted.min(there),
-        _ => rivals.iter_mut().for_each(|pump| pump.moving = share(pump.moving as i64, there as i64, wanted as i64) as f64),
+        _ => rivals
+            .iter_mut()
+            .for_each(|pump| pump.moving = share(pump.moving as i64, there as i64, wanted as i64) as f64),
     }
 }
 
@@ -137,7 +156,9 @@ impl Working {
 fn bind(roster: &Roster<Pump>, net: &mut Network, rules: &Rules, world: &World) -> Vec<Working> {
     let topo = &net.topo;
     // A pump that has stopped working no longer writes its inlet's speed.
-    (net.branch_speed.iter_mut().zip(&topo.branches)).filter(|(_, branch)| branch.span == 0).for_each(|(speed, _)| *speed = 0.0);
+    (net.branch_speed.iter_mut().zip(&topo.branches))
+        .filter(|(_, branch)| branch.span == 0)
+        .for_each(|(speed, _)| *speed = 0.0);
     let bound = roster.rows.iter().filter_map(|(id, pump)| {
         let slot = topo.slot(*id);
         let inlet = topo.around(slot).find(|link| link.span == 0 && link.reversed && topo.role[link.b].gives())?;
@@ -150,7 +171,8 @@ fn bind(roster: &Roster<Pump>, net: &mut Network, rules: &Rules, world: &World) 
             (Job::OneWayValve, _) => valve(0.0, f64::INFINITY),
             (Job::OverflowValve, _) => valve(pump.level, f64::INFINITY),
             (Job::TopUpValve, _) => valve(0.0, pump.level),
-            (_, Some(Condition { tank, above, amount })) => match world.at(tank).and_then(|tank| tank.box_ids().next()) {
+            (_, Some(Condition { tank, above, amount })) => match world.at(tank).and_then(|tank| tank.box_ids().next())
+            {
                 Some(tank) => Gate::Tank { slot: topo.slot(tank) as u32, above, steps: steps_from_units(amount) },
                 // A tank that is gone reads as empty.
                 None if if above { amount < 0.0 } else { amount > 0.0 } => Gate::Open,
@@ -162,7 +184,9 @@ fn bind(roster: &Roster<Pump>, net: &mut Network, rules: &Rules, world: &World) 
     });
     let mut working: Vec<Working> = bound.collect();
     if rules.solver == Solver::Legacy {
-        working.sort_by_cached_key(|pump| rules.ordering.age_rank(topo.owner[pump.slot as Slot].order, topo.owner[pump.slot as Slot].at));
+        working.sort_by_cached_key(|pump| {
+            rules.ordering.age_rank(topo.owner[pump.slot as Slot].order, topo.owner[pump.slot as Slot].at)
+        });
     } else {
         working.sort_by_key(|pump| pump.from);
     }

@@ -52,7 +52,9 @@ pub(super) fn flow_limit(rules: &Rules, giver_fill: f64, receiver_fill: f64) -> 
 impl Pools {
     pub fn new(topo: &Topology, rules: &Rules) -> Self {
         const UNPOOLED: u32 = u32::MAX;
-        let pooled = |a: Slot, b: Slot| topo.role[a] == Role::Through && topo.role[b] == Role::Through && topo.fluid[a] == topo.fluid[b];
+        let pooled = |a: Slot, b: Slot| {
+            topo.role[a] == Role::Through && topo.role[b] == Role::Through && topo.fluid[a] == topo.fluid[b]
+        };
         let mut plan = Self { pool_of: vec![UNPOOLED; topo.len()], ..Self::default() };
         let mut slots: Vec<u32> = Vec::new();
         for seed in topo.slots() {
@@ -65,7 +67,8 @@ impl Pools {
             slots.push(seed as u32);
             let (mut next, mut bounds, mut volume) = (0, topo.owner[seed].footprint(), 0);
             while let Some(slot) = slots.get(next).map(|&slot| slot as Slot) {
-                (next, bounds, volume) = (next + 1, bounds.union(topo.owner[slot].footprint()), volume + topo.volume[slot] as i64);
+                (next, bounds, volume) =
+                    (next + 1, bounds.union(topo.owner[slot].footprint()), volume + topo.volume[slot] as i64);
                 for link in topo.links_of(slot) {
                     if !pooled(slot, link.b) {
                         plan.borders.extend((topo.role[slot].gives() && topo.role[link.b].takes()).then_some(link));
@@ -109,7 +112,8 @@ impl Pools {
 
     pub fn step(&mut self, net: &mut Network, rules: &Rules) {
         with_whole_amounts!(&net.amounts, amounts => self.gather(amounts, &mut net.spare));
-        let mut flows: Vec<(Link, f32)> = self.borders.iter().map(|link| (*link, self.want(net, rules, link) as f32)).collect();
+        let mut flows: Vec<(Link, f32)> =
+            self.borders.iter().map(|link| (*link, self.want(net, rules, link) as f32)).collect();
         if rules.allow_mixing {
             net.settle_contests(&mut flows, rules);
         }
@@ -119,7 +123,11 @@ impl Pools {
         }
         for (link, flow) in &mut flows {
             let (giver, receiver, want) = (self.of(link.a), self.of(link.b), *flow as i64);
-            *flow = speed_of(share(want, giver.amount, giver.wanted[0]).min(share(want, receiver.room(), receiver.wanted[1])));
+            *flow = speed_of(share(want, giver.amount, giver.wanted[0]).min(share(
+                want,
+                receiver.room(),
+                receiver.wanted[1],
+            )));
         }
         for (link, flow) in flows {
             net.set_speed(&link, flow);
@@ -134,7 +142,10 @@ impl Pools {
         let (giver, receiver) = (self.of(link.a), self.of(link.b));
         // A box that takes a new fluid would hand it to its whole pool, so only a pool of one box may.
         let foreign = || net.barrier(link.a, link.b).is_some() || net.topo.role[link.b] == Role::Through;
-        if giver.overextended || receiver.overextended || (net.topo.fluid[link.a] != net.topo.fluid[link.b] && foreign()) {
+        if giver.overextended
+            || receiver.overextended
+            || (net.topo.fluid[link.a] != net.topo.fluid[link.b] && foreign())
+        {
             return 0.0;
         }
         flow_limit(rules, giver.fill(), receiver.fill())

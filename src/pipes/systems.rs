@@ -14,7 +14,7 @@ use crate::geometry::Tile;
 use crate::world::BoxId;
 
 /// About 0.001 units. A system with no supply whose every box is down to this counts as drained.
-const TRACE_STEPS: f64 = 16.0;
+pub(crate) const TRACE_STEPS: f64 = 16.0;
 
 /// A fluid, and a tile that holds it or is filtered to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +27,6 @@ pub(crate) struct Lock {
 pub(crate) struct Arrival {
     /// Its filter, or what it holds.
     pub lock: Option<Lock>,
-    /// The fluid it takes if nothing decides otherwise.
-    pub mark: FluidId,
     pub neighbours: Vec<BoxId>,
 }
 
@@ -42,7 +40,12 @@ pub(crate) struct Admission {
 
 impl Pipes {
     /// Visits the boxes of one mark that are joined to `start`, across pumps too, passing by the entity at `except`.
-    fn flood<B>(&self, start: Slot, except: Option<Tile>, mut visit: impl FnMut(Slot) -> ControlFlow<B>) -> ControlFlow<B> {
+    fn flood<B>(
+        &self,
+        start: Slot,
+        except: Option<Tile>,
+        mut visit: impl FnMut(Slot) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         let topo = &self.net.topo;
         let (mut seen, mut pending) = (FxHashSet::from_iter([start]), std::collections::VecDeque::from([start]));
         while let Some(slot) = pending.pop_front() {
@@ -65,7 +68,12 @@ impl Pipes {
     fn lock(&self, start: Slot, except: Option<Tile>) -> Option<Lock> {
         let (topo, fluid) = (&self.net.topo, self.net.topo.fluid[start].some()?);
         let locks = |slot: Slot| topo.owner[slot].filtered || self.net.amounts.get(slot) > TRACE_STEPS;
-        let found = self.flood(start, except, |slot| if locks(slot) { ControlFlow::Break(slot) } else { ControlFlow::Continue(()) });
+        let found =
+            self.flood(
+                start,
+                except,
+                |slot| if locks(slot) { ControlFlow::Break(slot) } else { ControlFlow::Continue(()) },
+            );
         found.break_value().map(|slot| Lock { fluid, at: topo.owner[slot].at })
     }
 
@@ -76,11 +84,13 @@ impl Pipes {
         let mut claims: Vec<(Slot, Lock)> = Vec::new();
         for arrival in arrivals {
             let neighbours = arrival.neighbours.iter().map(|&id| topo.slot(id));
-            let marks = neighbours.clone().map(|slot| topo.fluid[slot]);
-            let mut marks = arrival.lock.map(|lock| lock.fluid).into_iter().chain([arrival.mark]).chain(marks).filter_map(FluidId::some);
-            let mut fluid = marks.next().unwrap_or(FluidId::NONE);
+            let mut marks = neighbours.clone().filter_map(|slot| topo.fluid[slot].some());
+            // The least mark and not the first, so that a turned build decides the same.
+            let own = arrival.lock.map(|lock| lock.fluid);
+            let mut fluid = own.or(marks.clone().min()).unwrap_or(FluidId::NONE);
             if !self.rules.allow_mixing && marks.any(|mark| mark != fluid) {
-                let mut locks = arrival.lock.into_iter().chain(neighbours.clone().filter_map(|slot| self.lock(slot, except)));
+                let mut locks =
+                    arrival.lock.into_iter().chain(neighbours.clone().filter_map(|slot| self.lock(slot, except)));
                 if let Some(first) = locks.next() {
                     fluid = first.fluid;
                     locks.find(|lock| lock.fluid != fluid).map_or(Ok(()), |second| Err([first, second]))?;
@@ -89,10 +99,14 @@ impl Pipes {
             admission.fluids.push(fluid);
             claims.extend(neighbours.map(|slot| (slot, Lock { fluid, at: topo.owner[slot].at })));
         }
-        for &(start, claim) in claims.iter().filter(|(slot, claim)| topo.fluid[*slot] != claim.fluid && !self.rules.allow_mixing) {
+        for &(start, claim) in
+            claims.iter().filter(|(slot, claim)| topo.fluid[*slot] != claim.fluid && !self.rules.allow_mixing)
+        {
             let system = self.system(start, except);
             // Two boxes of one machine may reach for the same free system.
-            if let Some(&(_, rival)) = claims.iter().find(|(slot, other)| other.fluid != claim.fluid && system.contains(slot)) {
+            if let Some(&(_, rival)) =
+                claims.iter().find(|(slot, other)| other.fluid != claim.fluid && system.contains(slot))
+            {
                 return Err([claim, rival]);
             }
             admission.remarked.extend(system.into_iter().map(|slot| (slot, claim.fluid)));
@@ -103,14 +117,7 @@ impl Pipes {
     /// Hands the free systems of an admission to their new fluid. Traces of the old one are lost.
     pub fn remark(&mut self, admission: &Admission) {
         for &(slot, fluid) in &admission.remarked {
-            self.hand_over(slot, fluid);
-        }
-    }
-
-    fn hand_over(&mut self, slot: Slot, fluid: FluidId) {
-        if self.net.topo.fluid[slot] != fluid {
-            self.spill(slot);
-            self.net.set_fluid(slot, fluid);
+            self.set_fluid(self.net.topo.owner[slot].id, fluid);
         }
     }
 
@@ -137,7 +144,8 @@ impl Pipes {
             let mut next = 0;
             while let Some(&slot) = slots.get(next) {
                 let links = topo.around(slot as Slot).filter(|link| across_pumps || link.span > 0);
-                slots.extend(links.filter(|link| !std::mem::replace(&mut seen[link.b], true)).map(|link| link.b as u32));
+                slots
+                    .extend(links.filter(|link| !std::mem::replace(&mut seen[link.b], true)).map(|link| link.b as u32));
                 next += 1;
             }
             each(&slots);
@@ -178,9 +186,13 @@ impl Pipes {
                 *steps += self.net.amounts.get(slot).ceil();
                 *filters += usize::from(self.is_working_filter(slot));
             }
-            let ranked = shares.iter().max_by_key(|(fluid, (steps, filters))| (*steps as u64, *filters, !self.rules.of(*fluid).rank));
+            let ranked = shares
+                .iter()
+                .max_by_key(|(fluid, (steps, filters))| (*steps as u64, *filters, !self.rules.of(*fluid).rank));
             let supplied = |slot: Slot| self.net.amounts.get(slot) > 0.0 || is_bare_supply(topo.owner[slot].id);
-            let Some(winner) = ranked.map(|(fluid, _)| *fluid).or_else(|| slots.clone().any(supplied).then_some(FluidId::WATER)) else {
+            let Some(winner) =
+                ranked.map(|(fluid, _)| *fluid).or_else(|| slots.clone().any(supplied).then_some(FluidId::WATER))
+            else {
                 return;
             };
             for slot in slots.filter(|&slot| topo.fluid[slot] != winner) {
@@ -189,7 +201,11 @@ impl Pipes {
                     remarked.push((slot, winner, false));
                 } else if !self.rules.allow_mixing {
                     if steps > 0.0 || self.is_working_filter(slot) {
-                        conflicts.push(Conflict { loser: Lock { fluid: loser, at: owner.at }, winner, filtered: owner.filtered });
+                        conflicts.push(Conflict {
+                            loser: Lock { fluid: loser, at: owner.at },
+                            winner,
+                            filtered: owner.filtered,
+                        });
                     }
                     remarked.push((slot, if owner.filtered { loser } else { winner }, true));
                 }

@@ -120,7 +120,13 @@ impl Topology {
 
     #[inline]
     pub fn link_at(&self, a: Slot, port: usize) -> Option<Link> {
-        let lane = |from: Slot, b| Link { id: LinkId::Lane(from as u32), a, b, span: self.lane_span[from], reversed: from != a };
+        let lane = |from: Slot, b| Link {
+            id: LinkId::Lane(from as u32),
+            a,
+            b,
+            span: self.lane_span[from],
+            reversed: from != a,
+        };
         match self.joints[a][port] {
             Joint::NEXT => Some(lane(a, a + 1)),
             Joint::PREVIOUS => Some(lane(a - 1, a - 1)),

@@ -25,7 +25,11 @@ impl Setting {
     }
 
     /// Reads `value` as a number, a choice or `default`. `fluids` are the names that may stand before a fluid's constant.
-    pub fn parse<'a>(key: &str, value: &str, fluids: impl Iterator<Item = &'a str> + Clone) -> Result<Self, BadSetting> {
+    pub fn parse<'a>(
+        key: &str,
+        value: &str,
+        fluids: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<Self, BadSetting> {
         let key = key.trim().to_lowercase();
         let owned = |(owner, _): (&str, &str)| fluids.clone().any(|name| name == owner);
         let known = table().any(|row| row.key == key) || key.rsplit_once('.').is_some_and(owned);
@@ -84,7 +88,9 @@ impl Constant {
 impl Domain {
     pub fn bounds(self) -> (f64, f64) {
         match self {
-            Self::Linear(min, max) | Self::Log(min, max) | Self::Whole(min, max) | Self::PowerOfTwo(min, max) => (min, max),
+            Self::Linear(min, max) | Self::Log(min, max) | Self::Whole(min, max) | Self::PowerOfTwo(min, max) => {
+                (min, max)
+            }
             Self::Choice(names) => (0.0, (names.len() - 1) as f64),
         }
     }
@@ -134,7 +140,8 @@ pub(crate) fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a 
     const MOST_LISTED: usize = 16;
     let typed: String = typed.chars().take(64).collect::<String>().to_lowercase();
     let known: Vec<&str> = known.into_iter().collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed, name) + strsim::normalized_damerau_levenshtein(&typed, name);
+    let likeness =
+        |name: &str| strsim::jaro_winkler(&typed, name) + strsim::normalized_damerau_levenshtein(&typed, name);
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(nearest) if likeness(nearest) > 1.3 => format!("did you mean \"{nearest}\"?"),
         None => "none can be used here".to_owned(),

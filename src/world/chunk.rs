@@ -124,9 +124,10 @@ impl Chunk {
     pub fn first_in(&self, corner: Tile, side: i32) -> Option<Tile> {
         let (top, bit) = row_and_bit(corner);
         let mask = (u32::MAX >> (SIDE - side)) * bit;
-        (0..side).zip(&self.rows[top..]).find(|(_, bits)| *bits & mask != 0).map(|(dy, bits)| {
-            corner.offset(((bits & mask).trailing_zeros() - bit.trailing_zeros()) as i32, dy)
-        })
+        (0..side)
+            .zip(&self.rows[top..])
+            .find(|(_, bits)| *bits & mask != 0)
+            .map(|(dy, bits)| corner.offset(((bits & mask).trailing_zeros() - bit.trailing_zeros()) as i32, dy))
     }
 }
 

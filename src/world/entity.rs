@@ -136,7 +136,16 @@ impl Entity {
             };
             let ports = vec![Port { at, side, reach: 0, inlet: false, layer: 0 }];
             let role = Role::Through;
-            BoxKind { role, holds: None, volume: Some(100.0), area: 1.0, base_level: 0.0, filter: None, batch: 0.0, ports }
+            BoxKind {
+                role,
+                holds: None,
+                volume: Some(100.0),
+                area: 1.0,
+                base_level: 0.0,
+                filter: None,
+                batch: 0.0,
+                ports,
+            }
         };
         self.openings().into_iter().map(port_box).collect()
     }
@@ -156,6 +165,20 @@ impl Entity {
     pub fn cells(&self) -> (u32, u32) {
         let size = self.own_size();
         (u32::from(size.width) * self.cells_per_tile(), u32::from(size.height) * self.cells_per_tile())
+    }
+
+    /// Which of a basin's cells are walls, in rows from the top.
+    pub fn wall_cells(&self) -> Vec<bool> {
+        let (columns, rows) = self.cells();
+        let mut walls = vec![false; (columns * rows) as usize];
+        for &[x, y, width, height] in &self.settings().basin.walls {
+            for row in y..rows.min(y.saturating_add(height)) {
+                walls[(row * columns) as usize..]
+                    [x.min(columns) as usize..columns.min(x.saturating_add(width)) as usize]
+                    .fill(true);
+            }
+        }
+        walls
     }
 
     /// One of its kind's ports, as it lies on the map.

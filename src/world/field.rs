@@ -84,8 +84,8 @@ impl Field {
             Self::Mirror(mirror) => job != Job::Basin || !mirror,
             Self::Recipe(_) | Self::Speed(_) | Self::Productivity(_) => job.crafts(),
             Self::Size(_) | Self::Cells(_) | Self::Ports(_) | Self::Walls(_) => job == Job::Basin,
-            Self::Fluid(_) | Self::Amount(_) | Self::Volume(_) | Self::Area(_) | Self::BaseLevel(_) => holds_fluid,
-            Self::Label(_) | Self::Window(_) => holds_fluid,
+            Self::Volume(_) | Self::Area(_) | Self::BaseLevel(_) => !kind.boxes.is_empty(),
+            Self::Fluid(_) | Self::Amount(_) | Self::Label(_) | Self::Window(_) => holds_fluid,
             Self::Filter(_) => holds_fluid && !job.crafts() && !job.fixes_fluid(),
             Self::Rate(_) => job.pumps() || matches!(job, Job::Source | Job::Drain),
             Self::Level(_) => matches!(job, Job::Hold | Job::OverflowValve | Job::TopUpValve),
@@ -204,7 +204,10 @@ impl Placement {
         if entity.settings.is_none() && entity.on && !entity.pose.mirror && entity.model.recipe().is_none() {
             let facing = (entity.pose.facing != Direction::North).then_some(Field::Facing(entity.pose.facing));
             let fluid = self.fluid.some().map(|fluid| Field::Fluid(Some(fluid)));
-            return [facing, fluid, (self.amount != 0.0).then_some(Field::Amount(self.amount))].into_iter().flatten().collect();
+            return [facing, fluid, (self.amount != 0.0).then_some(Field::Amount(self.amount))]
+                .into_iter()
+                .flatten()
+                .collect();
         }
         let model = entity.model.with_recipe(None).unwrap_or(entity.model);
         let plain = Self::empty(Entity::new(model, entity.at, Direction::North)).fields();

@@ -52,7 +52,8 @@ impl World {
     pub fn join_at(&self, id: PortId, port: Port) -> Option<Join> {
         let (span, other_id, other) = if port.reach == 0 {
             let tile = port.at.step(port.side, 1);
-            let (other_id, other) = self.port_on(tile, |other| other.reach == 0 && other.side == port.side.opposite())?;
+            let (other_id, other) =
+                self.port_on(tile, |other| other.reach == 0 && other.side == port.side.opposite())?;
             (1, other_id, other)
         } else {
             self.nearest_tunnel(port.at, port.side, port.reach)?
@@ -68,7 +69,8 @@ impl World {
     pub fn tunnels_past(&self, placed: &Placed) -> Vec<Join> {
         let mut joins = Vec::new();
         placed.visit_ports(|_, port| {
-            let find = |side| self.nearest_tunnel(port.at, side, port.reach).filter(|(_, _, end)| end.side == side.opposite());
+            let find =
+                |side| self.nearest_tunnel(port.at, side, port.reach).filter(|(_, _, end)| end.side == side.opposite());
             if let (Some((ahead, from, end)), Some((behind, to, _))) = (find(port.side), find(port.side.opposite()))
                 && ahead + behind <= end.reach
             {
@@ -80,7 +82,8 @@ impl World {
 
     fn nearest_tunnel(&self, from: Tile, towards: Direction, reach: u8) -> Option<(u8, PortId, Port)> {
         let on_line = |other: &Port| other.reach > 0 && other.side.is_horizontal() == towards.is_horizontal();
-        (1..=reach).find_map(|span| self.port_on(from.step(towards, span.into()), on_line).map(|(id, end)| (span, id, end)))
+        (1..=reach)
+            .find_map(|span| self.port_on(from.step(towards, span.into()), on_line).map(|(id, end)| (span, id, end)))
     }
 
     fn port_on(&self, tile: Tile, wanted: impl Fn(&Port) -> bool) -> Option<(PortId, Port)> {

@@ -149,8 +149,12 @@ impl World {
         let side = side.min(SIDE);
         for (key, chunk) in self.chunks_in(area) {
             let corners = Area { min: Tile::default(), max: Tile::new(SIDE / side - 1, SIDE / side - 1) }.tiles();
-            for corner in corners.map(|square| Tile::new(key.x * SIDE + square.x * side, key.y * SIDE + square.y * side)) {
-                if let Some((tile, cell)) = chunk.first_in(corner, side).and_then(|tile| Some((tile, chunk.cell(tile)?))) {
+            for corner in
+                corners.map(|square| Tile::new(key.x * SIDE + square.x * side, key.y * SIDE + square.y * side))
+            {
+                if let Some((tile, cell)) =
+                    chunk.first_in(corner, side).and_then(|tile| Some((tile, chunk.cell(tile)?)))
+                {
                     visit(tile, chunk.placed(tile, cell));
                 }
             }

@@ -49,7 +49,10 @@ impl Stamp {
     pub fn of(entities: impl Iterator<Item = Placed>) -> Self {
         let mut entities: Vec<Placed> = entities.collect();
         entities.sort_by_key(|placed| placed.order);
-        Self { placements: entities.into_iter().map(|placed| Placement::empty(placed.entity)).collect(), scenery: Vec::new() }
+        Self {
+            placements: entities.into_iter().map(|placed| Placement::empty(placed.entity)).collect(),
+            scenery: Vec::new(),
+        }
     }
 
     pub fn bounds(&self) -> Option<Area> {
@@ -64,7 +67,8 @@ impl Stamp {
     pub fn transform(&mut self, transform: Transform) {
         let Some(bounds) = self.bounds() else { return };
         let moved = |tile: Tile| {
-            let within = transform.pose().place(tile.offset(-bounds.min.x, -bounds.min.y), bounds.width(), bounds.height());
+            let within =
+                transform.pose().place(tile.offset(-bounds.min.x, -bounds.min.y), bounds.width(), bounds.height());
             bounds.min.offset(within.x, within.y)
         };
         self.relocate(moved, |entity| {
@@ -81,7 +85,9 @@ impl Stamp {
             entity.at = moved_area(entity.footprint()).min;
             adjust(entity);
             if entity.settings().condition.is_some() {
-                entity.configure(|own| own.condition.iter_mut().for_each(|condition| condition.tank = moved(condition.tank)));
+                entity.configure(|own| {
+                    own.condition.iter_mut().for_each(|condition| condition.tank = moved(condition.tank))
+                });
             }
         }
         self.scenery.iter_mut().for_each(|area| *area = moved_area(*area));

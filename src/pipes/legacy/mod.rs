@@ -57,7 +57,10 @@ impl Schedule {
                 (slots, same)
             })
             .collect();
-        self.parts = kept.into_par_iter().map(|(slots, same)| same.unwrap_or_else(|| Part::plan(topo, slots, ordering))).collect();
+        self.parts = kept
+            .into_par_iter()
+            .map(|(slots, same)| same.unwrap_or_else(|| Part::plan(topo, slots, ordering)))
+            .collect();
     }
 
     pub fn step(&mut self, net: &mut Network, rules: &Rules) {
@@ -80,8 +83,12 @@ impl Schedule {
 
 /// Cuts the slots wherever no link crosses, into pieces of at least a grid.
 fn independent_ranges(topo: &Topology) -> Vec<Range<Slot>> {
-    let mut crossings: Vec<(u32, u32)> =
-        topo.branches.iter().filter(|branch| branch.span > 0).map(|branch| (branch.a.min(branch.b), branch.a.max(branch.b))).collect();
+    let mut crossings: Vec<(u32, u32)> = topo
+        .branches
+        .iter()
+        .filter(|branch| branch.span > 0)
+        .map(|branch| (branch.a.min(branch.b), branch.a.max(branch.b)))
+        .collect();
     crossings.sort_unstable();
     let mut crossings = crossings.into_iter().peekable();
     let (mut ranges, mut start, mut reach) = (Vec::new(), 0, 0);
@@ -122,7 +129,8 @@ impl Part {
     fn step(&mut self, topo: &Topology, rules: &Rules, amounts: &mut [f64], lane_speed: &mut [f32]) {
         let (first, count) = (self.slots.start, amounts.len());
         let (shape, volume) = (&topo.shape[first..][..count], &topo.volume[first..][..count]);
-        let (role, fluid, lane_speed) = (&topo.role[first..][..count], &topo.fluid[first..][..count], &mut lane_speed[..count]);
+        let (role, fluid, lane_speed) =
+            (&topo.role[first..][..count], &topo.fluid[first..][..count], &mut lane_speed[..count]);
         let least = |a: f64, b: f64| if a < b { a } else { b };
         let most = |a: f64, b: f64| if a > b { a } else { b };
         for turn in &self.turns {
@@ -131,12 +139,18 @@ impl Part {
                 None => &mut lane_speed[a],
                 Some(index) => &mut self.branches[index as usize].1,
             };
-            let (rule, held, volume) = (rules.of(fluid[a]), [amounts[a], amounts[b]], [volume[a], volume[b]].map(f64::from));
-            let level = |slot: usize, held: f64| held / f64::from(shape[slot].area) + f64::from(FULL) * f64::from(shape[slot].base_level);
+            let (rule, held, volume) =
+                (rules.of(fluid[a]), [amounts[a], amounts[b]], [volume[a], volume[b]].map(f64::from));
+            let level = |slot: usize, held: f64| {
+                held / f64::from(shape[slot].area) + f64::from(FULL) * f64::from(shape[slot].base_level)
+            };
             let pressure = f64::from(rule.pressure_to_speed) * (level(a, held[0]) - level(b, held[1]));
-            let inertia = most(least(f64::from(rule.flow_to_energy) * f64::from(*speed), volume[0] * 0.1), -(volume[1] * 0.1));
-            let forwards = if role[a].gives() & role[b].takes() { least(held[0], most(volume[1] - held[1], 0.0)) } else { 0.0 };
-            let backwards = if role[b].gives() & role[a].takes() { least(held[1], most(volume[0] - held[0], 0.0)) } else { 0.0 };
+            let inertia =
+                most(least(f64::from(rule.flow_to_energy) * f64::from(*speed), volume[0] * 0.1), -(volume[1] * 0.1));
+            let forwards =
+                if role[a].gives() & role[b].takes() { least(held[0], most(volume[1] - held[1], 0.0)) } else { 0.0 };
+            let backwards =
+                if role[b].gives() & role[a].takes() { least(held[1], most(volume[0] - held[0], 0.0)) } else { 0.0 };
             let flow = most(least(pressure + inertia, forwards), -backwards);
             let flow = if flow.abs() < STANDSTILL { 0.0 } else { flow };
             (amounts[a], amounts[b], *speed) = (held[0] - flow, held[1] + flow, flow as f32);

@@ -26,11 +26,13 @@ pub(in crate::pipes) fn step(net: &mut Network, rules: &Rules) {
 pub(in crate::pipes) fn work_out(net: &Network, rules: &Rules, link: &Link) -> (Working, f64) {
     let (topo, fluid, last) = (&net.topo, rules.of(net.fluid_on(link)), f64::from(net.speed(link)));
     let level = |slot: Slot| {
-        net.amounts.get(slot) / f64::from(topo.shape[slot].area) + f64::from(FULL) * f64::from(topo.shape[slot].base_level)
+        net.amounts.get(slot) / f64::from(topo.shape[slot].area)
+            + f64::from(FULL) * f64::from(topo.shape[slot].base_level)
     };
     let last_giver = if last > 0.0 { link.a } else { link.b };
     let pressure = f64::from(fluid.pressure_to_speed) * (level(link.a) - level(link.b));
-    let inertia = (f64::from(fluid.flow_to_energy) * last.abs()).min(f64::from(topo.volume[last_giver]) * 0.1).copysign(last);
+    let inertia =
+        (f64::from(fluid.flow_to_energy) * last.abs()).min(f64::from(topo.volume[last_giver]) * 0.1).copysign(last);
     let wanted = pressure + inertia;
 
     let (giver, receiver) = if wanted > 0.0 { (link.a, link.b) } else { (link.b, link.a) };

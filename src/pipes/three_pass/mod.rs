@@ -34,12 +34,20 @@ fn cut(speed: &mut f32, most: f32) {
 }
 
 /// Cuts a grid's lanes to what their boxes allow, and returns the cuts that its boxes ask of branches.
-fn limit<A: Whole>(grid: &Grid, volumes: &[f32], amounts: &[A], speeds: &mut [f32], branch_speed: &[f32]) -> Vec<(usize, f32)> {
+fn limit<A: Whole>(
+    grid: &Grid,
+    volumes: &[f32],
+    amounts: &[A],
+    speeds: &mut [f32],
+    branch_speed: &[f32],
+) -> Vec<(usize, f32)> {
     let moved = |speed: f32| -> i64 { A::moved_by(speed).into() };
     let branch_ends = || {
         grid.ends.iter().flat_map(|ends| {
             let outwards = if ends.is_b { -1.0 } else { 1.0 };
-            ends.slots().zip(ends.branches()).map(move |(slot, branch)| (slot, branch, moved(outwards * branch_speed[branch])))
+            ends.slots()
+                .zip(ends.branches())
+                .map(move |(slot, branch)| (slot, branch, moved(outwards * branch_speed[branch])))
         })
     };
     // What each box is asked to give and to take.
@@ -49,7 +57,8 @@ fn limit<A: Whole>(grid: &Grid, volumes: &[f32], amounts: &[A], speeds: &mut [f3
     }
     let room = |slot: usize| (volumes[slot] as i64 - amounts[slot].into()).max(0);
     let allowed = |slot: usize, outflow: i64, [out, inward]: [i64; 2]| {
-        let most = if outflow > 0 { share(outflow, amounts[slot].into(), out) } else { share(-outflow, room(slot), inward) };
+        let most =
+            if outflow > 0 { share(outflow, amounts[slot].into(), out) } else { share(-outflow, room(slot), inward) };
         (most < outflow.abs()).then(|| speed_of(most))
     };
 

@@ -30,10 +30,17 @@ pub(super) fn step(net: &mut Network, plan: &Plan, rules: &Rules) {
 }
 
 /// What any box pushes through the given joints.
-fn pushed_through<A: Whole, const N: usize>(topo: &Topology, rules: &Rules, amounts: &[A], slot: Slot, joints: [Joint; N]) -> [f32; N] {
+fn pushed_through<A: Whole, const N: usize>(
+    topo: &Topology,
+    rules: &Rules,
+    amounts: &[A],
+    slot: Slot,
+    joints: [Joint; N],
+) -> [f32; N] {
     let open = |other: Slot| topo.role[slot].gives() && topo.role[other].takes();
     let pushes = plain::pushes(topo, rules, slot, |slot| amounts[slot].into(), open);
-    joints.map(|joint| topo.joints[slot].iter().position(|&own| own == joint).map_or(0.0, |port| speed_of(pushes[port])))
+    joints
+        .map(|joint| topo.joints[slot].iter().position(|&own| own == joint).map_or(0.0, |port| speed_of(pushes[port])))
 }
 
 fn lanes<A: Whole>(topo: &Topology, grid: &Grid, rules: &Rules, first: Slot, amounts: &[A], speeds: &mut [f32]) {
@@ -48,10 +55,17 @@ fn lanes<A: Whole>(topo: &Topology, grid: &Grid, rules: &Rules, first: Slot, amo
         irregular.push(stretch.links.start);
         let inner = stretch.links.start + 1..stretch.links.end;
         let around = first + inner.start - 1;
-        standard_pipes(rules, &amounts[around..], &topo.lane_span[around..], &mut behind[inner.clone()], &mut speeds[inner]);
+        standard_pipes(
+            rules,
+            &amounts[around..],
+            &topo.lane_span[around..],
+            &mut behind[inner.clone()],
+            &mut speeds[inner],
+        );
     }
     for slot in irregular.into_iter().chain(grid.ends.iter().flat_map(|ends| ends.slots())) {
-        [behind[slot], speeds[slot]] = pushed_through(topo, rules, amounts, first + slot, [Joint::PREVIOUS, Joint::NEXT]);
+        [behind[slot], speeds[slot]] =
+            pushed_through(topo, rules, amounts, first + slot, [Joint::PREVIOUS, Joint::NEXT]);
     }
     speeds.iter_mut().zip(&behind[1..]).for_each(|(speed, pushed_back)| *speed -= pushed_back);
 }
@@ -77,7 +91,8 @@ fn standard_pipes<A: Whole>(rules: &Rules, amounts: &[A], spans: &[u8], behind: 
         };
         let nearest = |held: f64| guarded((exact(held) - 0.5).ceil(), held);
         let down = |held: f64| guarded(exact(held).floor(), held);
-        let ((near_left, near_right), (down_left, down_right)) = ((nearest(left), nearest(right)), (down(left), down(right)));
+        let ((near_left, near_right), (down_left, down_right)) =
+            ((nearest(left), nearest(right)), (down(left), down(right)));
         let overdrawn = near_left + near_right > own;
         behind[i] = if overdrawn { down_left } else { near_left } as f32;
         ahead[i] = if overdrawn { down_right } else { near_right } as f32;

@@ -58,7 +58,8 @@ pub(super) fn pushes(
         for &(port, (held, volume)) in &emptier[..pooled] {
             let even = pool.0 as f64 * volume as f64 / pool.1 as f64;
             let parts = round((even - held as f64) * rules.share / rules.quantum);
-            pushes[port] = (parts.min((headroom(held as f64, volume as f64) / rules.quantum).floor()) * rules.quantum) as i64;
+            pushes[port] =
+                (parts.min((headroom(held as f64, volume as f64) / rules.quantum).floor()) * rules.quantum) as i64;
         }
         pushes
     };
@@ -85,7 +86,9 @@ fn pushes_with_cure(net: &Network, rules: &Rules, slot: Slot) -> [i64; MAX_PORTS
     let open = |other: Slot| net.barrier(slot, other).is_none() && squeeze(net, other) == 0.0;
     let mut pushes = pushes(&net.topo, rules, slot, |slot| net.steps(slot), open);
     let exits: Vec<(usize, Slot)> = (0..MAX_PORTS)
-        .filter_map(|port| net.topo.link_at(slot, port).filter(|link| link.span > 0 && open(link.b)).map(|link| (port, link.b)))
+        .filter_map(|port| {
+            net.topo.link_at(slot, port).filter(|link| link.span > 0 && open(link.b)).map(|link| (port, link.b))
+        })
         .collect();
     let squeezed_out = (squeeze(net, slot) * f64::from(net.topo.volume[slot])) as i64;
     let extra = squeezed_out.min(net.steps(slot) - pushes.iter().sum::<i64>());

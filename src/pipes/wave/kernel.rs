@@ -40,7 +40,8 @@ impl End {
 
     #[inline(always)]
     fn any<const CLAMP: bool>(amount: f32, volume: f32, role: Role) -> Self {
-        let (most_out, most_in) = if CLAMP { (quarter(amount), most(volume - amount, 0.0)) } else { (f32::MAX, f32::MAX) };
+        let (most_out, most_in) =
+            if CLAMP { (quarter(amount), most(volume - amount, 0.0)) } else { (f32::MAX, f32::MAX) };
         let own_column = amount * (FULL / volume);
         let column = if role.takes() { own_column } else { FULL };
         Self {
@@ -130,7 +131,9 @@ pub(in crate::pipes) fn branches<A: Whole, const CLAMP: bool>(
     speeds: &mut [f32],
 ) {
     let bundles = speeds.par_chunks_mut(GRID).zip(&plan.bundles).enumerate().with_min_len(GRIDS_A_TASK / 4);
-    bundles.for_each(|(index, (speeds, stretches))| bundle::<A, CLAMP>(topo, stretches, rules, index * GRID, amounts, speeds));
+    bundles.for_each(|(index, (speeds, stretches))| {
+        bundle::<A, CLAMP>(topo, stretches, rules, index * GRID, amounts, speeds)
+    });
 }
 
 #[multiversion(targets("x86_64+avx2"))]

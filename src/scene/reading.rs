@@ -1,0 +1,298 @@
+//! Reads a scene file. Whatever is wrong with one, the error names the line, the cause and the fix.
+
+use rayon::prelude::*;
+
+use super::json::{Fault, Json, Object, blank_extras};
+use super::state::{self, State};
+use super::{FORMAT, MOST_PANES, Pane, Scene, entities, events, writing};
+use crate::catalogue::{Fluid, Fluids};
+use crate::sim::{Edit, Event, Founding};
+use crate::tuning::{BadSetting, Setting, pipes};
+use crate::world::{MAX_BOXES, Placement};
+
+const KEYS: [&str; 15] = [
+    "format", "solver", "title", "about", "tick", "view", "set", "fluids", "panes", "entities", "biters", "notes",
+    "scenery", "events", "state",
+];
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ReadError {
+    #[error("line {line}: {message}")]
+    At { line: usize, message: String },
+    #[error("{0}")]
+    Whole(String),
+    #[error(transparent)]
+    Setting(#[from] BadSetting),
+}
+
+/// A scene, with a sentence for everything in its file that had to be repaired or left out.
+pub(crate) struct Opened {
+    pub scene: Scene,
+    pub notes: Vec<String>,
+}
+
+/// All that a file says, before anything is built.
+struct Draft {
+    founding: Founding,
+    panes: Vec<(Option<String>, Vec<Setting>)>,
+    events: Vec<Event>,
+    title: Option<String>,
+    about: Option<String>,
+    view: Option<crate::geometry::Area>,
+    state: Option<Result<State, String>>,
+    /// The line of each entity.
+    lines: Vec<u32>,
+}
+
+impl Scene {
+    /// `overrides` are keys and values that replace the file's starting constants, in every pane.
+    ///
+    /// The text is taken so that it can go before the scene is built: at ten million pipes it is a third of the memory.
+    pub fn read(text: String, overrides: &[(String, String)]) -> Result<Opened, ReadError> {
+        let mut draft = parse(text)?;
+        for (key, value) in overrides {
+            let setting = Setting::parse(key, value, draft.founding.fluids.names())?;
+            draft.panes.iter_mut().for_each(|(_, own)| own.retain(|own| own.key != setting.key));
+            draft.founding.tuning.apply(&setting);
+        }
+        draft.build()
+    }
+}
+
+impl Edit {
+    /// Reads one event, without its tick.
+    pub fn read(text: &str, fluids: &Fluids) -> Result<Self, ReadError> {
+        let json = Json::parse(text).map_err(|error| syntax_error(&error, text))?;
+        json.object().and_then(|object| events::read_edit(json, object, fluids)).map_err(|fault| located(fault, text))
+    }
+}
+
+fn located(fault: Fault, text: &str) -> ReadError {
+    ReadError::At { line: fault.line_in(text), message: fault.message }
+}
+
+fn syntax_error(error: &serde_json::Error, text: &str) -> ReadError {
+    let whole = |message: &str| ReadError::Whole(message.to_owned());
+    match text.trim_start().as_bytes() {
+        [] => whole("the file is empty; the least scene is {\"format\": 1}"),
+        [b'0', b'e', ..] => whole("this is a blueprint string, not a scene; bring it in with `fluidbox import`"),
+        _ if error.is_eof() => ReadError::At {
+            line: error.line(),
+            message: "the file is cut short, or a bracket or quote is not closed".to_owned(),
+        },
+        _ => {
+            let cause = error.to_string();
+            let cause = cause.split(" at line ").next().unwrap_or_default();
+            let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+            let hint = if line.contains(['“', '”', '\'']) {
+                "use straight double quotes"
+            } else {
+                "check its commas, quotes and brackets"
+            };
+            ReadError::At {
+                line: error.line(),
+                message: format!("this is not JSON ({cause}, column {}); {hint}", error.column()),
+            }
+        }
+    }
+}
+
+fn parse(mut text: String) -> Result<Draft, ReadError> {
+    if Json::parse(&text).is_err() {
+        text = blank_extras(&text);
+        Json::parse(&text).map_err(|error| syntax_error(&error, &text))?;
+    }
+    Json::checked(&text).object().and_then(|object| read_draft(object, &text)).map_err(|fault| located(fault, &text))
+}
+
+fn read_draft(mut object: Object<'_>, text: &str) -> Result<Draft, Fault> {
+    if let Some(blueprint) = object.take("blueprint").or_else(|| object.take("blueprint_book")) {
+        return Err(blueprint.fault("this is a blueprint, not a scene; bring it in with `fluidbox import`"));
+    }
+    // First, because a newer file may well have keys that are unknown here.
+    let format = object.require("format")?;
+    match format.whole::<u32>()? {
+        FORMAT => {}
+        0 => return Err(format.fault("formats count from 1")),
+        newer => {
+            return Err(format.fault(format!(
+                "this scene is in format {newer}, and this Fluidbox reads up to {FORMAT}; a newer one opens it"
+            )));
+        }
+    }
+    let mut object = object.allow(&KEYS)?;
+    let mut founding =
+        Founding { fluids: object.read("fluids", read_fluids)?.unwrap_or_default(), ..Founding::default() };
+    let fluids = &founding.fluids;
+    let solver = object.read("solver", |solver| events::read_setting(pipes::SOLVER.key, solver, fluids))?;
+    for setting in
+        solver.into_iter().chain(object.read("set", |set| events::read_settings(set, fluids))?.unwrap_or_default())
+    {
+        founding.tuning.apply(&setting);
+    }
+    founding.tick = object.read("tick", Json::whole)?.unwrap_or(0);
+    let lines;
+    (founding.placements, lines) =
+        object.read("entities", |list| read_entities(list, fluids, text))?.unwrap_or_default();
+    founding.biters = read_each(&mut object, "biters", |biter| {
+        let mut biter = biter.object()?.allow(&["at", "size"])?;
+        Ok((
+            events::read_point(biter.require("at")?)?,
+            biter.read("size", events::read_biter_size)?.unwrap_or_default(),
+        ))
+    })?;
+    founding.notes.extend(read_each(&mut object, "notes", |note| {
+        let mut note = note.object()?.allow(&["at", "text"])?;
+        Ok((note.require("at")?.tile()?, note.require("text")?.text()?.into()))
+    })?);
+    founding.scenery = read_each(&mut object, "scenery", events::read_area)?;
+    let words = |json: Json<'_>| json.scalar().map(String::from);
+    Ok(Draft {
+        panes: object.read("panes", |panes| read_panes(panes, fluids))?.unwrap_or_default(),
+        events: read_each(&mut object, "events", |event| events::read(event, fluids))?,
+        title: object.read("title", words)?,
+        about: object.read("about", words)?,
+        view: object.read("view", events::read_area)?,
+        state: object.read("state", |state| {
+            state::read(state, writing::checksum(&founding.placements, &founding.biters, fluids))
+        })?,
+        founding,
+        lines,
+    })
+}
+
+fn read_each<'a, T>(
+    object: &mut Object<'a>,
+    key: &str,
+    read: impl FnMut(Json<'a>) -> Result<T, Fault>,
+) -> Result<Vec<T>, Fault> {
+    Ok(object.read(key, |list| list.each(read))?.unwrap_or_default())
+}
+
+fn read_fluids(json: Json<'_>) -> Result<Fluids, Fault> {
+    let mut fluids = Fluids::default();
+    for row in json.list()? {
+        let mut object = row.object()?.allow(&["name", "colour", "color"])?;
+        let colour = object
+            .take("colour")
+            .or_else(|| object.take("color"))
+            .map(|colour| colour.tuple("[red, green, blue]", Json::whole));
+        let fluid = Fluid::custom(&object.require("name")?.text()?, colour.transpose()?.unwrap_or([230, 110, 170]));
+        let too_many = || row.fault(format!("a scene has at most {} fluids", Fluids::MOST));
+        fluids.define(&fluid.map_err(|why| row.fault(why))?).ok_or_else(too_many)?;
+    }
+    Ok(fluids)
+}
+
+fn read_panes(json: Json<'_>, fluids: &Fluids) -> Result<Vec<(Option<String>, Vec<Setting>)>, Fault> {
+    let panes = json.each(|pane| {
+        let mut pane = pane.object()?.allow(&["title", "solver", "set"])?;
+        let mut settings = pane.read("set", |set| events::read_settings(set, fluids))?.unwrap_or_default();
+        settings.extend(pane.read("solver", |solver| events::read_setting(pipes::SOLVER.key, solver, fluids))?);
+        Ok((pane.read("title", Json::scalar)?.map(String::from), settings))
+    })?;
+    if panes.len() > MOST_PANES {
+        Err(json.fault(format!("a scene has at most {MOST_PANES} panes")))
+    } else {
+        Ok(panes)
+    }
+}
+
+/// With the line of each.
+fn read_entities(json: Json<'_>, fluids: &Fluids, text: &str) -> Result<(Vec<Placement>, Vec<u32>), Fault> {
+    const BATCH: usize = 1 << 16;
+    let items = json.list()?;
+    if items.len() > MAX_BOXES {
+        return Err(json.fault("a scene holds at most 16 million fluid boxes"));
+    }
+    let mut placements = Vec::with_capacity(items.len());
+    for batch in items.chunks(BATCH) {
+        // Collected in order, so that the first fault is the one reported on any number of threads.
+        let read: Vec<_> = batch.par_iter().with_min_len(1024).map(|&item| entities::read(item, fluids)).collect();
+        read.into_iter().try_for_each(|placement| placement.map(|placement| placements.push(placement)))?;
+    }
+    let (mut line, mut counted) = (1, 0);
+    let lines = items.iter().map(|item| {
+        let offset = item.offset_in(text);
+        line += text.as_bytes()[std::mem::replace(&mut counted, offset)..offset]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count() as u32;
+        line
+    });
+    Ok((placements, lines.collect()))
+}
+
+impl Draft {
+    fn build(mut self) -> Result<Opened, ReadError> {
+        if self.panes.is_empty() {
+            self.panes.push((None, Vec::new()));
+        }
+        let (base, tick, mut notes) = (self.founding.tuning.clone(), self.founding.tick, Vec::new());
+        // Every pane has its own value of a key that any pane names.
+        let mut own_keys: Vec<String> = self.panes.iter().flat_map(|(_, own)| own).map(|own| own.key.clone()).collect();
+        own_keys.sort();
+        own_keys.dedup();
+        let settings_of = |own: &[Setting]| -> Vec<Setting> {
+            let value =
+                |key: &String| own.iter().rfind(|own| own.key == *key).map_or(base.changed(key), |own| own.value);
+            own_keys.iter().map(|key| Setting { key: key.clone(), value: value(key) }).collect()
+        };
+        let found = |mut founding: Founding, own: &[Setting]| {
+            own.iter().for_each(|setting| founding.tuning.apply(setting));
+            founding
+        };
+        let misfit = |misfit: crate::sim::Misfit| ReadError::At {
+            line: self.lines[misfit.index] as usize,
+            message: misfit.refusal.to_string(),
+        };
+
+        let state = self.state.and_then(|state| {
+            let dropped =
+                |why| notes.push(format!("the saved speeds, particles and ledger were dropped, because {why}"));
+            state.map_err(dropped).ok()
+        });
+        let mut sims = Vec::new();
+        if let Some(State { first, other_panes }) = state {
+            let damaged = |why| {
+                ReadError::Whole(format!(
+                    "the \"state\" block cannot be used ({why}); delete it to open the entities alone"
+                ))
+            };
+            sims.push(first.resume(found(self.founding, &self.panes[0].1)).map_err(damaged)?);
+            for text in other_panes.into_iter().take(self.panes.len() - 1) {
+                sims.push(Scene::read(text, &[]).map_err(|error| damaged(error.to_string()))?.scene.sim().clone());
+            }
+        } else {
+            let mut foundings = vec![self.founding];
+            // Mixed fluids are repaired as a scene is built, so panes that differ in that cannot be copies of the first.
+            if own_keys.iter().any(|key| key == pipes::MIXING.key) {
+                foundings.resize(self.panes.len(), foundings[0].clone());
+            }
+            for (founding, (_, own)) in foundings.into_iter().zip(&self.panes) {
+                let (sim, repairs) = found(founding, own).build().map_err(misfit)?;
+                sims.push(sim);
+                notes.extend(repairs);
+            }
+        }
+        while sims.len() < self.panes.len() {
+            sims.push(sims[0].clone());
+        }
+
+        let mut panes = Vec::new();
+        for (mut sim, (title, own)) in sims.into_iter().zip(self.panes) {
+            let mut tuning = base.clone();
+            settings_of(&own).iter().for_each(|setting| tuning.apply(setting));
+            sim.retune(&tuning);
+            panes.push(Pane { sim, title, own_keys: own_keys.clone() });
+        }
+        self.events.sort_by_key(|event| event.tick);
+        let past = self.events.partition_point(|event| event.tick < tick);
+        notes.extend(
+            (past > 0)
+                .then(|| format!("{past} events were left out, because they come before the scene's tick, {tick}")),
+        );
+        let events = self.events.split_off(past).into();
+        Ok(Opened { scene: Scene { panes, events, title: self.title, about: self.about, view: self.view }, notes })
+    }
+}

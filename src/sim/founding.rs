@@ -1,0 +1,146 @@
+//! Builds a whole scene at once, which is far quicker than one edit an entity and repairs mixed fluids instead of refusing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::DVec2;
+use rustc_hash::FxHashSet;
+
+use super::{Refusal, Simulation};
+use crate::catalogue::{FluidId, Fluids, Job};
+use crate::combat::BiterSize;
+use crate::geometry::{Area, Direction, Tile};
+use crate::pipes::{Conflict, steps_from_units};
+use crate::tuning::Tuning;
+use crate::world::{BoxId, Order, Placed, Placement};
+
+#[derive(Clone, Default)]
+pub(crate) struct Founding {
+    pub tick: u64,
+    pub tuning: Tuning,
+    pub fluids: Fluids,
+    /// In build order.
+    pub placements: Vec<Placement>,
+    pub biters: Vec<(DVec2, BiterSize)>,
+    pub notes: BTreeMap<Tile, Arc<str>>,
+    pub scenery: Vec<Area>,
+}
+
+/// An entity that cannot be built, by its index in [`Founding::placements`].
+#[derive(Debug, thiserror::Error)]
+#[error("entity {}: {refusal}", .index + 1)]
+pub(crate) struct Misfit {
+    pub index: usize,
+    pub refusal: Refusal,
+}
+
+impl Founding {
+    /// Also returns a sentence for each repair that was needed.
+    pub fn build(self) -> Result<(Simulation, Vec<String>), Misfit> {
+        let (mut sim, unnamed) = self.erect()?;
+        let supplies: FxHashSet<BoxId> = unnamed.iter().flat_map(Placed::box_ids).collect();
+        // Contents with no fluid named have none yet, so they are booked once every system has one.
+        let conflicts = sim.separate_fluids(|id| supplies.contains(&id));
+        for mut placed in unnamed {
+            let fluid = placed.box_ids().map(|id| sim.pipes.fluid(id)).min().unwrap_or(FluidId::WATER);
+            placed.entity.configure(|own| own.filter = Some(fluid));
+            placed.box_ids().for_each(|id| sim.pipes.set_fluid(id, fluid));
+            sim.world.put(&placed);
+            sim.pipes.update(&placed);
+            sim.basins.entry(placed.entity.at).and_modify(|reservoir| reservoir.fluid = fluid);
+        }
+        let stored = sim.stored();
+        for (id, _) in sim.fluids.iter() {
+            let account = &mut sim.pipes.ledger[id];
+            (account.initial.0, account.produced.0) = (stored[id.index()].0 + account.lost.0, 0);
+        }
+        sim.pipes.prepare();
+        sim.pristine &= conflicts.is_empty();
+        let notes = sim.describe_repairs(&conflicts);
+        Ok((sim, notes))
+    }
+
+    /// Everything but the fluids of the systems. Also returns the sources and basins that name no fluid.
+    pub(super) fn erect(self) -> Result<(Simulation, Vec<Placed>), Misfit> {
+        let mut sim = Simulation::empty(self.tuning, self.fluids);
+        (sim.tick, sim.pristine) = (self.tick, self.tick == 0);
+        (sim.world.notes, sim.world.scenery) = (Arc::new(self.notes), Arc::new(self.scenery));
+        let placements = self.placements;
+        let boxes = placements.iter().map(|placement| placement.entity.boxes().len()).sum();
+        if boxes > crate::world::MAX_BOXES {
+            return Err(Misfit { index: placements.len() - 1, refusal: Refusal::TooManyBoxes });
+        }
+        sim.pipes.reserve(boxes);
+
+        // By where they stand and not as they were built, so that neighbours lie close whatever the build order.
+        let mut by_place: Vec<u32> = (0..placements.len() as u32).collect();
+        by_place.sort_by_key(|&index| placements[index as usize].entity.at);
+        let mut unnamed = Vec::new();
+        for index in by_place {
+            let placement = &placements[index as usize];
+            let sited = sim.check_entity(placement, None).and_then(|()| sim.site(placement));
+            let mut placed = sited.map_err(|refusal| Misfit { index: index as usize, refusal })?;
+            placed.order = placement.order.unwrap_or(Order(index));
+            let kind = placed.entity.kind();
+            if kind.job.fixes_fluid() && placed.entity.settings().filter.is_none() {
+                placed.entity.configure(|own| own.filter = kind.fluid);
+                unnamed.extend(kind.fluid.is_none().then(|| placed.clone()));
+            }
+            sim.raise(&placed, placement);
+        }
+        drop(placements);
+        self.biters.into_iter().for_each(|(at, size)| sim.combat.spawn_biter(at, size));
+        Ok((sim, unnamed))
+    }
+}
+
+impl Simulation {
+    /// Builds an entity when all that stand start above it, or to its left on its own row.
+    fn raise(&mut self, placed: &Placed, placement: &Placement) {
+        self.world.put(placed);
+        self.pipes.install(placed, |_| placement.fluid);
+        let only_tile = placed.entity.size() == crate::geometry::Size::ONE;
+        placed.visit_ports(|id, port| {
+            // Nothing can stand below a single tile yet.
+            if !(only_tile && port.side == Direction::South) {
+                self.world.join_at(id, port).inspect(|join| self.pipes.join(join));
+            }
+        });
+        if placed.entity.kind().job != Job::Passive || placed.entity.settings().label.is_some() {
+            self.attach(placed);
+        }
+        match (self.basins.get_mut(&placed.entity.at), placed.box_ids().next()) {
+            (Some(reservoir), _) => reservoir.fill_to(steps_from_units(placement.amount), &mut Default::default()),
+            (None, Some(id)) => self.pipes.set_steps_unbooked(id, steps_from_units(placement.amount)),
+            (None, None) => {}
+        }
+        // A file lists a fluid only where there is some of it.
+        self.pristine &= placement.amount > 0.0 || placement.fluid == FluidId::NONE;
+    }
+
+    /// Leaves one fluid in each system, and shuts what would bring another in.
+    pub(super) fn separate_fluids(&mut self, is_bare_supply: impl Fn(BoxId) -> bool) -> Vec<Conflict> {
+        let conflicts = self.pipes.unify_fluids(is_bare_supply);
+        for conflict in conflicts.iter().filter(|conflict| conflict.filtered) {
+            if let Some(mut placed) = self.world.at(conflict.loser.at) {
+                placed.entity.on = false;
+                self.world.put(&placed);
+                self.pipes.update(&placed);
+            }
+        }
+        conflicts
+    }
+
+    fn describe_repairs(&self, conflicts: &[Conflict]) -> Vec<String> {
+        let mut told = BTreeSet::new();
+        let firsts = conflicts.iter().filter(|conflict| told.insert((conflict.loser.fluid, conflict.winner)));
+        let describe = |Conflict { loser, winner, .. }: &Conflict| {
+            let (lesser, greater) = (self.fluids.label(loser.fluid), self.fluids.label(*winner));
+            format!(
+                "the {lesser} at {} mixes with {greater}: the {lesser} in that system is booked as lost, and what makes or needs it there is shut",
+                loser.at
+            )
+        };
+        firsts.map(describe).collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! All there is to know about one entity, for whoever points at it.
+
+use super::Simulation;
+use super::blasts::burns;
+use super::frame::Alert;
+use crate::catalogue::{FluidId, Job};
+use crate::geometry::{Direction, Tile};
+use crate::pipes::{MachineState, Stop, Working, units_from_steps};
+use crate::world::{Placed, Placement};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Details {
+    pub placement: Placement,
+    /// For a basin, its inside.
+    pub boxes: Vec<BoxDetails>,
+    pub links: Vec<(Direction, Working)>,
+    /// Of a machine, the share of its time that it works.
+    pub working_share: Option<f32>,
+    /// Of a goal, the biters that reached it.
+    pub through: Option<u64>,
+    pub alert: Option<Alert>,
+}
+
+/// In units.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BoxDetails {
+    pub fluid: FluidId,
+    pub amount: f64,
+    pub volume: f64,
+    /// In the last tick.
+    pub flow_per_s: f64,
+}
+
+impl Simulation {
+    pub fn inspect(&self, tile: Tile) -> Option<Details> {
+        let placed = self.world.at(tile)?;
+        let placement = self.placement_of(&placed);
+        let own = |id| BoxDetails {
+            fluid: self.pipes.fluid(id),
+            amount: units_from_steps(self.pipes.steps(id)),
+            volume: units_from_steps(self.pipes.volume_steps(id)),
+            flow_per_s: units_from_steps(self.pipes.flow(id)) * super::TICKS_PER_S,
+        };
+        let job = placed.entity.kind().job;
+        let boxes = if job == Job::Basin {
+            let ((amount, flow), volume) =
+                (self.amount_and_flow(&placed), units_from_steps(self.volume_steps(&placed)));
+            vec![BoxDetails { fluid: placement.fluid, amount, volume, flow_per_s: flow * super::TICKS_PER_S }]
+        } else {
+            placed.box_ids().map(own).collect()
+        };
+        let mut links = Vec::new();
+        placed.visit_ports(|id, port| links.extend(self.pipes.work_out(id).map(|working| (port.side, working))));
+        Some(Details {
+            boxes,
+            links,
+            working_share: self.machine(&placed).map(|machine| machine.working_share()),
+            through: (job == Job::Goal).then(|| self.combat.through(placed.entity.at)),
+            alert: self.alert(&placed),
+            placement,
+        })
+    }
+
+    pub fn machine(&self, placed: &Placed) -> Option<MachineState> {
+        placed.entity.model.recipe().and_then(|_| self.pipes.machine(placed.box_ids().next()?))
+    }
+
+    pub(super) fn alert(&self, placed: &Placed) -> Option<Alert> {
+        let (entity, id) = (&placed.entity, placed.box_ids().next());
+        let stopped = |why: String| Some(Alert::Stopped(why.into()));
+        match entity.kind().job {
+            _ if id.is_some_and(|id| self.pipes.is_overextended(id)) => Some(Alert::Overextended),
+            Job::Pump if entity.settings().wired => Some(Alert::Wired),
+            Job::Craft if entity.model.recipe().is_none() => stopped("no recipe".to_owned()),
+            Job::Craft | Job::Generate => match self.machine(placed)?.stop? {
+                Stop::Lacks(fluid) => stopped(format!("no {}", self.fluids.label(fluid))),
+                Stop::Full(fluid) => stopped(format!("{} full", self.fluids.label(fluid))),
+            },
+            Job::Turret if self.pipes.steps(id?) > 0.0 && !burns(&self.fluids, self.pipes.fluid(id?)) => {
+                stopped(format!("{} does not burn", self.fluids.label(self.pipes.fluid(id?))))
+            }
+            Job::Turret if self.combat.turret(entity.at)?.dry => stopped("no oil".to_owned()),
+            _ => None,
+        }
+    }
+}
