@@ -15,11 +15,13 @@
 //! Without the default features the crate has no graphics dependencies.
 
 mod basin;
+mod blueprint;
 mod catalogue;
 mod cli;
 mod combat;
 mod geometry;
 mod keyed;
+mod lab;
 #[cfg(feature = "gui")]
 mod overlay;
 mod particles;

@@ -1,9 +1,11 @@
 //! The subcommands. Results go to standard output; progress and errors to standard error.
 
 mod bench;
+mod blueprint;
 #[cfg(feature = "gui")]
 mod record;
 mod run;
+mod sweep;
 
 use std::io::Write;
 use std::path::Path;
@@ -32,6 +34,12 @@ enum Command {
     /// Record a scene as video or pictures, with no display
     #[cfg(feature = "gui")]
     Record(record::Args),
+    /// Tabulate throughput over lengths and constants
+    Sweep(sweep::Args),
+    /// Make a scene from a Factorio blueprint string
+    Import(blueprint::ImportArgs),
+    /// Print a scene as a Factorio blueprint string
+    Export(blueprint::ExportArgs),
     /// Time the hot loops
     Bench(bench::Args),
 }
@@ -103,6 +111,9 @@ pub(crate) fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         #[cfg(feature = "gui")]
         Command::Record(args) => record::run(&args),
+        Command::Sweep(args) => sweep::run(&args),
+        Command::Import(args) => blueprint::import(&args),
+        Command::Export(args) => blueprint::export(&args),
         Command::Bench(args) => bench::run(&args),
     };
     match outcome {

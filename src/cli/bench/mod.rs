@@ -2,6 +2,7 @@
 
 mod basin;
 mod explosions;
+mod pipes;
 mod timing;
 
 use anyhow::Result;
@@ -10,7 +11,7 @@ use serde_json::json;
 use timing::Case;
 
 fn cases() -> impl Iterator<Item = &'static Case> {
-    [explosions::CASES, basin::CASES].into_iter().flatten()
+    [pipes::CASES, explosions::CASES, basin::CASES].into_iter().flatten()
 }
 
 #[derive(clap::Args)]

@@ -1,0 +1,5 @@
+//! Cases for the pipes.
+
+use super::timing::Case;
+
+pub(super) const CASES: &[Case] = &[];

@@ -1,0 +1,10 @@
+//! `fluidbox sweep`.
+
+use anyhow::{Result, bail};
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: &Args) -> Result<()> {
+    bail!("not wired up")
+}
