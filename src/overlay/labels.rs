@@ -42,12 +42,12 @@ pub(super) fn build_order(sheet: &Sheet, frame: &Frame) {
     for (piece, rect) in on_screen(sheet, frame) {
         let digits = piece.order.checked_ilog10().unwrap_or(0) + 1;
         let size =
-            (rect.width() / (0.62 * digits as f32 + 0.4) / sheet.scale).min(rect.height() * 0.6).min(13.0).floor();
+            (rect.width() / (0.57 * digits as f32 + 0.3) / sheet.scale).min(rect.height() * 0.6).min(13.0).floor();
         if size >= 7.0 {
             let text = sheet.figures(&piece.order.to_string(), size, TEXT);
             let place = Align2::CENTER_CENTER.anchor_size(rect.center(), text.size());
             sheet.painter.rect_filled(place.expand2(vec2(2.0, 0.0)), 3.0, PLATE);
-            sheet.painter.galley(place.min, text, TEXT);
+            sheet.write(place.min, text);
         }
     }
 }

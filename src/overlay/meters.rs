@@ -28,12 +28,12 @@ pub(super) fn paint(sheet: &Sheet, frame: &Frame, options: &Options, mut taken: 
     let scale = sheet.scale;
     let padding = vec2(7.0, 3.0) * scale;
     // Room is kept for the usual widest reading, so that a meter stays put while its number changes.
-    let least_width = sheet.figures(if options.totals { "8,888,888/s" } else { "8,888/s" }, 14.0, TEXT).size().x;
+    let least_width = sheet.figures(if options.totals { "8,888,888/s" } else { "8,888/s" }, 16.0, TEXT).size().x;
 
     let mut cards = Vec::new();
     for (meter, target) in shown {
         let mut lines =
-            vec![sheet.text(&meter.label, 12.0, DIM, 150.0 * scale), sheet.figures(&reading(meter), 14.0, TEXT)];
+            vec![sheet.text(&meter.label, 12.0, DIM, 150.0 * scale), sheet.figures(&reading(meter), 16.0, TEXT)];
         if options.totals {
             lines.push(sheet.text(&format!("total {}", format::amount(meter.total)), 11.0, DIM, f32::INFINITY));
         }

@@ -140,5 +140,5 @@ fn paint_pane(sheet: &Sheet, pane: &Pane<'_>, options: &Options, mut taken: Vec<
 fn tick_counter(sheet: &Sheet, tick: u64) -> Rect {
     let text = format!("tick {} · {:.1} s", format::count(tick), tick as f64 / TICKS_PER_S);
     let corner = sheet.rect.right_top() + vec2(-MARGIN, MARGIN) * sheet.scale;
-    sheet.plate(corner, Align2::RIGHT_TOP, sheet.figures(&text, 12.0, DIM))
+    sheet.plate(corner, Align2::RIGHT_TOP, sheet.figures(&text, 13.0, DIM))
 }

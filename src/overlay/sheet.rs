@@ -52,9 +52,9 @@ impl Sheet {
         self.painter.layout(text.to_owned(), FontId::proportional(size), colour, wrap_width.max(4.0 * size))
     }
 
-    /// Fixed-width, so that a changing number stands still.
+    /// On one line. The font's digits are all of one width, so a changing number stands still.
     pub fn figures(&self, text: &str, size: f32, colour: Color32) -> Arc<Galley> {
-        self.painter.layout_no_wrap(text.to_owned(), FontId::monospace(size * self.scale), colour)
+        self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(size * self.scale), colour)
     }
 
     /// The default font is thin, so it is struck twice to stand up to a busy map and to video compression.

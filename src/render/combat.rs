@@ -103,7 +103,7 @@ fn blast(canvas: &mut Canvas, sight: &BlastSight) {
         let front = sight.front.max(0.5);
         let fireball = (front / (1.0 + 0.6 * spent)).max(0.5);
         let extent = Vec2::splat(if ring > 0.0 { front } else { fireball });
-        let (a, b) = ([front, 0.8 + 0.18 * front, ring, heat * heat], [fireball, 0.25 * spent, 0.0, 0.0]);
+        let (a, b) = ([front, 0.8 + 0.18 * front, ring, heat * heat.sqrt()], [fireball, 0.25 * spent, 0.0, 0.0]);
         canvas.add(Layer::Blasts, Quad { a, b, ..Quad::new(sight.centre, extent, opaque(WHITE)) });
     }
 }
