@@ -1,14 +1,250 @@
 //! `fluidbox record`: a scene as video or pictures.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use crate::combat::Blast;
+use crate::geometry::{Area, MAX_COORDINATE, Tile};
+use crate::overlay::{Options, Quantity};
+use crate::pipes::Solver;
+use crate::scene::{Pane, Scene};
+use crate::sim::frame::{BasinView, Shading};
+use crate::sim::{Edit, Explosion};
+use crate::tuning::pipes::SOLVER;
+use crate::video::{self, Format, Framing, Outcome, Take};
+
+/// About how far blood flies.
+const BURST_TILES: i32 = 4;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// The scene file
     scene: PathBuf,
+    /// An .mp4, a .gif, a .png (the last frame) or a folder of frames
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// How many ticks to record, 60 to a second
+    #[arg(long, value_name = "N")]
+    ticks: u64,
+    /// Run to this tick first [default: the scene's own]
+    #[arg(long, value_name = "T")]
+    from: Option<u64>,
+    /// Replace the starting solver; several give a pane each
+    #[arg(long, value_name = "S,S…", value_delimiter = ',', ignore_case = true)]
+    solver: Vec<Solver>,
+    #[command(flatten)]
+    settings: super::Settings,
+    /// In pixels, up to 3840x2160 either way up
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    size: [u32; 2],
+    /// Frames a second [default: 60, or 50 for a GIF]
+    #[arg(long)]
+    fps: Option<u32>,
+    /// Simulated seconds a second of video; below 1 is slow motion
+    #[arg(long, default_value_t = 1.0, allow_negative_numbers = true)]
+    speed: f64,
+    /// Show the whole scene, not its saved view
+    #[arg(long)]
+    fit: bool,
+    /// Show the tiles from one corner to the other
+    #[arg(long, value_name = "X,Y,X,Y", value_parser = area, allow_hyphen_values = true, conflicts_with = "fit")]
+    view: Option<Area>,
+    /// What the colour of a pipe tells
+    #[arg(long, default_value = "fluid")]
+    shading: Shading,
+    /// How the inside of a basin is drawn
+    #[arg(long, default_value = "liquid")]
+    basins: BasinView,
+    /// Plot the probes below the panes [default: what most meters show]
+    #[arg(long, value_name = "QUANTITY")]
+    plot: Option<Option<Quantity>>,
+    /// A pane's title; give it once for each pane
+    #[arg(long, value_name = "TEXT")]
+    title: Vec<String>,
+    /// Add parts to the picture; all are in it but totals and chunks
+    #[arg(long, value_name = "PART,…", value_delimiter = ',', hide_possible_values = true)]
+    show: Vec<Part>,
+    /// Leave parts out of the picture
+    #[arg(long, value_name = "PART,…", value_delimiter = ',')]
+    hide: Vec<Part>,
+    /// The size of the text over the map, from 0.5 to 3
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
+    text_scale: f32,
+    /// Use fluid colours that stay apart under colour blindness
+    #[arg(long)]
+    colour_blind: bool,
+    #[command(flatten)]
+    threads: super::Threads,
 }
 
-pub(super) fn run(_: &Args) -> Result<()> {
-    bail!("recording is not wired up")
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Part {
+    Titles,
+    Notes,
+    Meters,
+    Totals,
+    Alerts,
+    Chunks,
+    Caption,
+    Tick,
+    Legend,
+    Grid,
+}
+
+/// Lets clap read an enum of a module that should not know about the command line.
+macro_rules! named {
+    ($type:ty: $($variant:ident $name:literal),+) => {
+        impl ValueEnum for $type {
+            fn value_variants<'a>() -> &'a [Self] {
+                &[$(Self::$variant),+]
+            }
+
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                Some(match self { $(Self::$variant => $name.into()),+ })
+            }
+        }
+    };
+}
+
+named!(Shading: Fluid "fluid", Level "level", Flow "flow", System "system", Order "order");
+named!(BasinView: Liquid "liquid", Particles "particles", Pressure "pressure", Velocity "velocity");
+named!(Quantity: Flow "flow", Amount "amount");
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    sides.ok_or("write it as WIDTHxHEIGHT, such as 1920x1080")
+}
+
+fn area(text: &str) -> Result<Area, String> {
+    let numbers: Option<Vec<i32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let Some(&[x0, y0, x1, y1]) = numbers.as_deref() else {
+        return Err("write two corner tiles, such as 0,0,20,12".to_owned());
+    };
+    let area = Area::between(Tile::new(x0, y0), Tile::new(x1, y1));
+    let is_on_map = area.min.is_on_map() && area.max.is_on_map();
+    is_on_map.then_some(area).ok_or_else(|| format!("the map ends at ±{MAX_COORDINATE}"))
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    args.threads.pool()?.install(|| {
+        let format = Format::of(&args.output)?;
+        let mut scene = open(args)?;
+        let take = take(args, &scene)?;
+        take.check()?;
+        if let Some(fps) = args.fps.filter(|&fps| format.fps(fps) != fps) {
+            super::warn(format_args!("a GIF cannot play at {fps} frames a second; recording {}", format.fps(fps)));
+        }
+
+        // In ticks, because running to the first frame can be most of the work.
+        let start = scene.tick();
+        let (bar, mut skipped) = (super::progress_bar(take.first_tick + take.ticks - start, "ticks"), Vec::new());
+        let frames = |tick, view| {
+            while scene.tick() < tick {
+                scene.step(&mut skipped);
+                skipped.drain(..).for_each(|skipped| bar.suspend(|| super::warn(skipped)));
+                bar.inc(1);
+            }
+            Ok(scene.panes.iter().map(|pane| pane.sim.frame(view)).collect())
+        };
+        let outcome = video::record(&take, &args.output, frames, |_, _| ControlFlow::Continue(()))?;
+        drop(bar);
+        match outcome {
+            Outcome::Written { frames, last_tick } => {
+                let unit = if frames == 1 { "frame" } else { "frames" };
+                super::print(&format!("wrote {}: {frames} {unit}, up to tick {last_tick}", args.output.display()))
+            }
+            Outcome::Cancelled => Ok(()),
+        }
+    })
+}
+
+/// Several solvers replace the scene's own panes. Each is opened afresh, so that it is exactly what `run` would step.
+fn open(args: &Args) -> Result<Scene> {
+    let most = Take::MOST_PANES;
+    ensure!(args.solver.len() <= most, "{} solvers were given; the most panes is {most}", args.solver.len());
+    let mut scene = super::open_scene(&args.scene, args.solver.first().copied(), &args.settings)?;
+    if let [_, others @ ..] = &args.solver[..]
+        && !others.is_empty()
+    {
+        scene.panes.truncate(1);
+        for solver in others {
+            let mut overrides = args.settings.pairs.clone();
+            overrides.push((SOLVER.key.to_owned(), solver.name().to_owned()));
+            scene.panes.push(crate::storage::open_scene(&args.scene, &overrides)?.scene.panes.swap_remove(0));
+        }
+        for pane in &mut scene.panes {
+            (pane.title, pane.own_keys) = (None, vec![SOLVER.key.to_owned()]);
+        }
+        scene.events.retain_mut(|event| event.pane.take().is_none_or(|pane| pane == 0));
+    }
+    Ok(scene)
+}
+
+fn take(args: &Args, scene: &Scene) -> Result<Take> {
+    let first_tick = args.from.unwrap_or(scene.tick());
+    ensure!(first_tick >= scene.tick(), "--from {first_tick} is before tick {}, where the scene starts", scene.tick());
+    let panes = scene.panes.len();
+    ensure!(
+        args.title.len() <= panes,
+        "--title was given {} times, but the picture has {panes} pane(s)",
+        args.title.len()
+    );
+    let mut titles: Vec<String> = match (&scene.panes[..], &scene.title) {
+        ([Pane { title: None, .. }], Some(title)) if args.solver.is_empty() => vec![title.clone()],
+        (panes, _) => panes.iter().map(Pane::heading).collect(),
+    };
+    titles[..args.title.len()].clone_from_slice(&args.title);
+
+    let framing = match args.view.or(scene.view.filter(|_| !args.fit)) {
+        Some(view) => Framing::exactly(view),
+        None => Framing::Fit(reach(scene, first_tick.saturating_add(args.ticks))),
+    };
+    let has = |part, usually: bool| (usually || args.show.contains(&part)) && !args.hide.contains(&part);
+    let usual = Take::new(args.ticks, framing);
+    Ok(Take {
+        first_tick,
+        size: args.size,
+        fps: args.fps.unwrap_or(usual.fps),
+        speed: args.speed,
+        shading: args.shading,
+        basin_view: args.basins,
+        grid: has(Part::Grid, true),
+        overlay: Options {
+            scale: args.text_scale,
+            titles: has(Part::Titles, true),
+            notes: has(Part::Notes, true),
+            meters: has(Part::Meters, true),
+            totals: has(Part::Totals, false),
+            alerts: has(Part::Alerts, true),
+            particle_chunks: has(Part::Chunks, false),
+            caption: has(Part::Caption, true),
+            tick: has(Part::Tick, true),
+            legend: has(Part::Legend, true),
+            colour_blind: args.colour_blind,
+        },
+        plot: args.plot.map(|chosen| chosen.unwrap_or_else(|| Quantity::suiting(scene.sim().meters()))),
+        titles,
+        ..usual
+    })
+}
+
+/// All that stands in the scene, and all that its events will bring before `last_tick`.
+fn reach(scene: &Scene, last_tick: u64) -> Area {
+    let around = |point, tiles| Area::between(Tile::containing(point), Tile::containing(point)).grown(tiles);
+    let coming = scene.events.iter().take_while(|event| event.tick < last_tick).filter_map(|event| match &event.edit {
+        Edit::Place(placement) => Some(placement.entity.footprint()),
+        Edit::Spawn(_, at) => Some(around(*at, 1)),
+        Edit::Explode(Explosion::Grenade, at) => Some(around(*at, Blast::Grenade.reach() as i32)),
+        Edit::Explode(Explosion::Nuke, at) => Some(around(*at, Blast::Nuke.reach() as i32)),
+        Edit::Explode(_, at) => Some(around(*at, BURST_TILES)),
+        _ => None,
+    });
+    let sim = scene.sim();
+    let biters = sim.combat().biters().map(|(at, _)| around(at, 1));
+    sim.world().bounds().into_iter().chain(biters).chain(coming).reduce(Area::union).unwrap_or_default()
 }

@@ -1,11 +1,13 @@
 //! The probes of all panes over time, on shared axes. Colour tells the probe and the kind of line tells the pane.
 
+use std::borrow::Borrow;
+
 use egui::{Color32, RichText, Sense, Shape, Stroke, Ui, vec2};
 use egui_plot::{GridMark, Line, LineStyle, Plot};
 
 use super::sheet::{DIM, TEXT};
 use super::{Pane, format};
-use crate::sim::frame::{Frame, Sample};
+use crate::sim::frame::{Meter, Sample};
 
 /// Light and dark by turns, and apart under the common kinds of colour blindness.
 const COLOURS: [Color32; 8] = [
@@ -37,10 +39,10 @@ pub(crate) enum Quantity {
 }
 
 impl Quantity {
-    /// The one that most of a frame's meters show.
-    pub fn suiting(frame: &Frame) -> Self {
-        let storing = frame.meters.iter().filter(|meter| meter.stores).count();
-        if 2 * storing > frame.meters.len() { Self::Amount } else { Self::Flow }
+    /// The one that most of the meters show.
+    pub fn suiting(meters: impl IntoIterator<Item = impl Borrow<Meter>>) -> Self {
+        let lead: i64 = meters.into_iter().map(|meter| if meter.borrow().stores { 1 } else { -1 }).sum();
+        if lead > 0 { Self::Amount } else { Self::Flow }
     }
 
     fn of(self, sample: &Sample) -> f32 {

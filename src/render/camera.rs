@@ -31,10 +31,13 @@ impl Camera {
         let size_px = size_px.as_dvec2();
         // A scene of three tiles should not fill the screen.
         let closest = size_px.max_element() / 14.0;
-        let fitted = (size_px * DVec2::new(0.92, 0.84) / tiles).min_element().min(closest);
-        // Whole pixels make every tile of a line look the same.
-        let fitted = if fitted >= 16.0 { fitted.floor() } else { fitted };
-        Self { centre: area.centre(), pixels_per_tile: fitted.clamp(Self::FURTHEST, Self::CLOSEST) }
+        Self::snapped(area.centre(), (size_px * DVec2::new(0.92, 0.84) / tiles).min_element().min(closest))
+    }
+
+    /// Rounds a close zoom down to whole pixels, which makes every tile of a line look the same.
+    pub fn snapped(centre: DVec2, pixels_per_tile: f64) -> Self {
+        let zoom = if pixels_per_tile >= 16.0 { pixels_per_tile.floor() } else { pixels_per_tile };
+        Self { centre, pixels_per_tile: zoom.clamp(Self::FURTHEST, Self::CLOSEST) }
     }
 
     pub fn world_from_screen(&self, point_px: Vec2, size_px: Vec2) -> DVec2 {

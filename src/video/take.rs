@@ -24,12 +24,18 @@ pub(crate) enum Framing {
 }
 
 impl Framing {
+    /// All of `area` with no margin, as a saved view is.
+    pub fn exactly(area: Area) -> Self {
+        let pane_px = Vec2::new(area.width() as f32, area.height() as f32);
+        Self::Keep { camera: Camera { centre: area.centre(), pixels_per_tile: 1.0 }, pane_px }
+    }
+
     pub(super) fn camera(self, size_px: Vec2) -> Camera {
         match self {
             Self::Fit(area) => Camera::fit(area, size_px),
             Self::Keep { camera, pane_px } => {
                 let zoom = f64::from((size_px / pane_px.max(Vec2::ONE)).min_element());
-                Camera { pixels_per_tile: camera.pixels_per_tile * zoom, ..camera }
+                Camera::snapped(camera.centre, camera.pixels_per_tile * zoom)
             }
         }
     }
@@ -39,7 +45,7 @@ impl Framing {
 pub(crate) struct Take {
     pub first_tick: u64,
     pub ticks: u64,
-    /// Width and height in pixels. Panes are stacked when it is upright.
+    /// Width and height in pixels. Panes are stacked when it is upright, or the scene is long and flat.
     pub size: [u32; 2],
     pub fps: u32,
     /// Simulated seconds a second of video.
@@ -102,6 +108,8 @@ impl Take {
             "the speed is {}; it must be from {slowest} to {fastest}",
             self.speed
         );
+        let scale = self.overlay.scale;
+        ensure!((0.5..=3.0).contains(&scale), "the text scale is {scale}; it must be from 0.5 to 3");
         let panes = self.titles.len();
         ensure!(
             (1..=Self::MOST_PANES).contains(&panes),
