@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 
-use super::{FluidId, Fluids, Look};
+use super::{FluidId, Fluids, Look, Version};
 use crate::geometry::{Direction, Size, Tile};
 
 /// A kind of entity, as it stands facing north.
@@ -31,6 +31,14 @@ pub(crate) struct Kind {
     pub categories: Vec<String>,
     /// The one it has unless it is told otherwise.
     pub recipe: Option<String>,
+    /// Most of its recipes in the game use no fluid, and with those it is only scenery.
+    #[serde(default)]
+    pub often_dry: bool,
+    /// What blueprints call it, if the game has it.
+    pub game_name: Option<String>,
+    /// The first version of the game that has it.
+    #[serde(default)]
+    pub since: Version,
     #[serde(default)]
     pub boxes: Vec<BoxKind>,
 }
@@ -149,6 +157,13 @@ pub(crate) struct Port {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Recipe {
     pub name: String,
+    /// The recipe whose figures it replaces in the versions from `since` to `before`.
+    pub of: Option<String>,
+    #[serde(default)]
+    pub since: Version,
+    pub before: Option<Version>,
+    pub name_in_1_1: Option<String>,
+    pub name_in_2_1: Option<String>,
     pub categories: Vec<String>,
     /// One cycle at speed 1.
     pub seconds: f64,

@@ -4,11 +4,13 @@ mod fluids;
 mod kinds;
 mod look;
 mod models;
+mod version;
 
 pub(crate) use fluids::{Fluid, FluidId, Fluids};
 pub(crate) use kinds::{BoxKind, Holds, Job, Kind, Port, Recipe, Role};
 pub(crate) use look::{Look, Rgb};
 pub(crate) use models::{ModelId, kinds, recipes};
+pub(crate) use version::Version;
 
 /// A box has no more, which is what lets a solver give each a quarter of its contents.
 pub(crate) const MAX_PORTS: usize = 4;

@@ -132,6 +132,20 @@ mod tests {
     }
 
     #[test]
+    fn every_recipe_has_a_machine_with_a_box_for_each_fluid() {
+        for recipe in recipes() {
+            let models: Vec<_> =
+                MODELS.iter().filter(|model| model.recipe.is_some_and(|own| own.name == recipe.name)).collect();
+            assert!(!models.is_empty(), "{}", recipe.name);
+            for model in models {
+                let fluids = recipe.inputs.len() + recipe.outputs.len();
+                assert_eq!(model.boxes.len(), fluids, "{} in a {}", recipe.name, model.kind.name);
+            }
+            assert!(recipe.of.iter().all(|of| recipes().iter().any(|other| other.name == *of)), "{}", recipe.name);
+        }
+    }
+
+    #[test]
     fn one_fluid_may_use_any_box_of_its_side() {
         let plant = ModelId::named("chemical-plant");
         let ports =

@@ -1,0 +1,25 @@
+//! Versions of the game, since names and figures differ between them.
+
+/// Major, minor and patch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+pub(crate) struct Version(pub u16, pub u16, pub u16);
+
+impl Version {
+    pub const V2_0: Self = Self(2, 0, 0);
+    pub const V2_1: Self = Self(2, 1, 0);
+
+    /// A blueprint packs it with a build number, sixteen bits to each part.
+    pub fn unpack(packed: u64) -> Self {
+        Self((packed >> 48) as u16, (packed >> 32) as u16, (packed >> 16) as u16)
+    }
+
+    pub fn pack(self) -> u64 {
+        u64::from(self.0) << 48 | u64::from(self.1) << 32 | u64::from(self.2) << 16
+    }
+}
+
+impl std::fmt::Display for Version {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}.{}.{}", self.0, self.1, self.2)
+    }
+}
