@@ -1,9 +1,9 @@
-// One tile of pipe: a steel tube with a window along it. The band of fluid in the window is as wide as the pipe is full.
+// One tile of pipe: a steel tube with a window along it. The band of fluid in the window widens as the pipe fills.
 // a: strength of the marks on the north, east, south and west arm, negative inwards.
 // b: fill, phase of the marks, the arms as bits from north. The second colour is the steel's.
 
 const TUBE = 0.3;
-const WINDOW = 0.175;
+const WINDOW = 0.185;
 const GLASS = vec3f(0.055, 0.065, 0.085);
 
 @fragment
@@ -36,17 +36,20 @@ fn shade(p: Point) -> @location(0) vec4f {
 
     // Far out the window takes over the tube, so that a pipe reads as a line of its fluid's colour.
     let window = mix(0.27, WINDOW, lens.detail);
-    let full = min(p.b.x, 1.0);
+    // As in a round pipe seen from above, the first of the fluid widens the band the most. Most lines run nearly empty.
+    let full = sqrt(saturate(p.b.x));
     let band = select(0.0, mix(max(0.016, 0.4 * lens.tiles_per_pixel), window, full), full > 0.0);
     let across = radius / max(band, 1e-4);
     var fluid = p.colour.rgb * (1.06 - 0.24 * across * across * lens.detail);
     fluid = mix(fluid, vec3f(1.0, 0.96, 0.85), saturate((p.b.x - 1.0) * 1.5) * saturate(1.0 - across) * 0.7);
     let wet = cover(radius - band) * step(1e-9, full);
-    var inside = mix(GLASS, fluid, wet);
+    let is_used = full > 0.0 || any(p.a != vec4f(0.0));
+    var inside = mix(mix(GLASS, p.colour.rgb, select(0.0, 0.2, is_used)), fluid, wet);
 
     let stripe = abs(fract((along * sign(strength) + radius * 0.8) * 2.0 - p.b.y) - 0.5) * 0.39;
-    let mark = cover(stripe - 0.014 - 0.032 * abs(strength)) * cover(radius - window * 0.8);
-    let mark_colour = select(mix(p.colour.rgb, vec3f(1.0), 0.8), p.colour.rgb * 0.42, luma(p.colour.rgb) > 0.62 && wet > 0.5);
+    let mark = cover(stripe - 0.014 - 0.06 * min(strength * strength, 0.65)) * cover(radius - window * 0.8);
+    let on_fluid = select(mix(p.colour.rgb, vec3f(1.0), 0.85), p.colour.rgb * 0.42, luma(p.colour.rgb) > 0.62 && full > 0.7);
+    let mark_colour = mix(mix(p.colour.rgb, vec3f(1.0), 0.6), on_fluid, wet);
     inside = mix(inside, mark_colour, mark * saturate(abs(strength) * 4.0) * 0.85 * lens.detail);
 
     var steel = rounded(p.second.rgb, facing, saturate(radius / TUBE));

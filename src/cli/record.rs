@@ -248,3 +248,69 @@ fn reach(scene: &Scene, last_tick: u64) -> Area {
     let biters = sim.combat().biters().map(|(at, _)| around(at, 1));
     sim.world().bounds().into_iter().chain(biters).chain(coming).reduce(Area::union).unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    //! A pane is the run that its solver gives alone, and the flags reach the take.
+
+    use clap::Parser;
+
+    use super::*;
+
+    const SCENE: &str = r#"{"format": 1, "entities": [
+        {"kind": "source", "at": [0, 0], "rate": 300}, {"kind": "pipe", "at": [1, 0], "amount": 33.3},
+        {"kind": "pipe", "at": [2, 0]}, {"kind": "drain", "at": [3, 0], "label": "out"}],
+        "events": [{"tick": 5, "set": {"water.friction": 0.01}}, {"tick": 9, "explode": "biter", "at": [30, 0]}]}"#;
+
+    #[derive(Parser)]
+    struct Call {
+        #[command(flatten)]
+        args: Args,
+    }
+
+    fn prepared(flags: &str) -> Result<(Scene, Take)> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, SCENE)?;
+        let start = ["record", file.path().to_str().unwrap(), "-o", "unused.png"];
+        let Call { args } = Call::try_parse_from(start.into_iter().chain(flags.split(' ')))?;
+        let scene = open(&args)?;
+        take(&args, &scene).map(|take| (scene, take))
+    }
+
+    #[test]
+    fn each_pane_ends_on_the_hash_of_its_solver_alone() {
+        let hashes = |solvers: &str| {
+            let (mut scene, take) = prepared(&format!("--ticks 20 --set water.c2=0.05 --solver {solvers}")).unwrap();
+            assert_eq!(take.titles.join(","), solvers);
+            (0..20).for_each(|_| scene.step(&mut Vec::new()));
+            scene.panes.iter().map(|pane| pane.sim.hash()).collect::<Vec<_>>()
+        };
+        let solvers = ["two-phase", "wave", "legacy", "segment"];
+        assert_eq!(hashes(&solvers.join(",")), solvers.map(hashes).concat());
+    }
+
+    #[test]
+    fn the_picture_fits_the_events_that_it_will_show() {
+        let shows_the_burst = |flags| match prepared(flags).unwrap().1.framing {
+            Framing::Fit(area) => area.contains(Tile::new(30, 0)),
+            Framing::Keep { .. } => false,
+        };
+        assert_eq!(["--ticks 5", "--ticks 20", "--from 8 --ticks 5"].map(shows_the_burst), [false, true, true]);
+    }
+
+    #[test]
+    fn flags_reach_the_take_or_are_refused_by_name() {
+        let (_, take) = prepared("--ticks 1 --plot --show totals --hide grid --title A --view -2,-2,5,5").unwrap();
+        assert!(take.plot == Some(Quantity::Flow) && take.overlay.totals && !take.grid && take.titles == ["A"]);
+        assert_eq!(take.framing, Framing::exactly(Area::between(Tile::new(-2, -2), Tile::new(5, 5))));
+        for (flags, expected) in [
+            ("--size 720p", "WIDTHxHEIGHT"),
+            ("--view 1,2,3", "two corner tiles"),
+            ("--title A --title B", "--title was given 2 times"),
+            ("--solver wave,wave,wave,wave,wave", "the most panes is 4"),
+        ] {
+            let error = prepared(&format!("--ticks 1 {flags}")).err().unwrap().to_string();
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+}

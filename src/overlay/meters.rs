@@ -108,8 +108,7 @@ fn place(size: Vec2, target: Rect, pane: Rect, gap: f32, taken: &[Rect], crowdin
 /// From a card to a point a little inside its entity.
 fn leader(card: Rect, target: Rect) -> [Pos2; 2] {
     let start = card.shrink(3.0).clamp(target.center());
-    let towards = start - target.center();
-    [start, target.center() + towards * 0.6 / (2.0 * towards / target.size()).abs().max_elem().max(1.0)]
+    [start, target.shrink((target.size().min_elem() * 0.2).min(7.0)).clamp(start)]
 }
 
 /// Which squares of a pane have an entity in them.

@@ -98,7 +98,10 @@ pub(crate) fn paint(painter: &Painter, panes: &[Pane<'_>], camera: &Camera, opti
         taken.push(tick_counter(&shared, first.frame.tick));
     }
     for pane in panes {
-        paint_pane(&Sheet::new(painter, pane.rect, camera, options.scale), pane, options, taken.clone());
+        // Every pane keeps clear of what is in the way in any, so that a meter is in the same place in all of them.
+        let shifts = panes.iter().map(|other| pane.rect.min - other.rect.min);
+        let everywhere = shifts.flat_map(|shift| taken.iter().map(move |rect| rect.translate(shift))).collect();
+        paint_pane(&Sheet::new(painter, pane.rect, camera, options.scale), pane, options, everywhere);
     }
     if let Some(caption) = first.frame.caption.as_deref().filter(|_| options.caption) {
         let text = shared.text(caption, 19.0, TEXT, whole.width() * 0.86);
@@ -124,7 +127,7 @@ fn paint_pane(sheet: &Sheet, pane: &Pane<'_>, options: &Options, mut taken: Vec<
     if options.titles && !pane.title.is_empty() {
         let margin = MARGIN * options.scale;
         let corner = sheet.rect.min + vec2(margin, margin);
-        let beside = taken.iter().filter(|rect| rect.top() == corner.y && rect.left() > corner.x);
+        let beside = taken.iter().filter(|rect| (rect.top() - corner.y).abs() < margin && rect.left() > corner.x);
         let right = beside.map(Rect::left).fold(sheet.rect.right(), f32::min);
         let text = sheet.text(pane.title, 19.0, TEXT, right - corner.x - 3.0 * margin);
         taken.push(sheet.plate(corner, Align2::LEFT_TOP, text));

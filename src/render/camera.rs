@@ -40,6 +40,12 @@ impl Camera {
         Self { centre, pixels_per_tile: zoom.clamp(Self::FURTHEST, Self::CLOSEST) }
     }
 
+    /// Moved by under a pixel, so that the map's origin is on a pixel's corner and straight edges are crisp.
+    pub(super) fn on_pixel_grid(&self, size_px: Vec2) -> Self {
+        let half = size_px.as_dvec2() / 2.0;
+        Self { centre: ((self.centre * self.pixels_per_tile - half).round() + half) / self.pixels_per_tile, ..*self }
+    }
+
     pub fn world_from_screen(&self, point_px: Vec2, size_px: Vec2) -> DVec2 {
         self.centre + (point_px - size_px / 2.0).as_dvec2() / self.pixels_per_tile
     }

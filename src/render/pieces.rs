@@ -171,7 +171,7 @@ fn nozzle(canvas: &mut Canvas, piece: &Piece, port: &PortState, palette: &Palett
     tube.draw(canvas, centre, std::iter::once(port));
     if !port.joined {
         let mut pen = Pen::upright(canvas, Layer::Buildings, centre);
-        pen.turned([0.0, 0.0], unit(port.side)).slab([0.0, -0.43], [0.37, 0.07], 0.03, BRIGHT_STEEL).raised(0.05);
+        pen.turned([0.0, 0.0], unit(port.side)).slab([0.0, -0.44], [0.37, 0.08], 0.03, BRIGHT_STEEL).raised(0.05);
     }
 }
 

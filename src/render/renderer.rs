@@ -69,6 +69,7 @@ impl Renderer {
         size_px: Vec2,
     ) {
         let size_px = size_px.round().max(Vec2::ONE);
+        let camera = &camera.on_pixel_grid(size_px);
         self.compose(frame, camera, style, size_px);
         let lens = Lens {
             size_px,
