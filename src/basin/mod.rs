@@ -146,7 +146,7 @@ impl Basin {
         }
     }
 
-    /// Mixes in the walls and everything that [`Self::save`] holds and a later tick reads.
+    /// Mixes in the walls and everything that [`Self::save`] holds.
     pub fn hash(&self, key: Key) -> Key {
         let key = key.with(self.walls.columns as u64).with(self.walls.rows as u64).with(self.count().into());
         let key = self
@@ -154,7 +154,10 @@ impl Basin {
             .drawn
             .chunks(64)
             .fold(key, |key, cells| key.with(cells.iter().fold(0, |bits, &wall| bits << 1 | u64::from(wall))));
-        let motion = self.particles.iter().flat_map(|particle| [particle.position, particle.velocity]).flatten();
+        let motion = self
+            .particles
+            .iter()
+            .flat_map(|particle| particle.position.into_iter().chain(particle.velocity).chain([particle.pressure]));
         motion.chain(self.last_pressure.iter().copied()).fold(key, Key::with_float)
     }
 

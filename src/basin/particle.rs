@@ -13,7 +13,7 @@ pub(super) struct Particle {
     pub position: [f32; 2],
     /// In cells a tick.
     pub velocity: [f32; 2],
-    /// For the picture alone: a share of the pressure at the floor of a full basin.
+    /// A share of the pressure at the floor of a full basin.
     pub pressure: f32,
 }
 

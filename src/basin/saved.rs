@@ -58,7 +58,7 @@ impl Basin {
             if !inside || self.walls.solid[self.walls.cell_at(position)] {
                 return Err(RestoreError::Misplaced(index));
             }
-            if !(velocity.iter().all(|speed| speed.abs() <= MAX_SPEED) && pressure.is_finite()) {
+            if !(velocity.iter().all(|speed| speed.abs() <= MAX_SPEED) && pressure.abs() <= MAX_PRESSURE) {
                 return Err(RestoreError::Motion(index));
             }
         }

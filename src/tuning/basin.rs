@@ -93,7 +93,7 @@ constants! {
         label: "Radius",
         unit: "cells",
         domain: Domain::Linear(0.8, 2.0),
-        default: 1.0,
+        default: 1.3,
         help: "Particles only. How far a particle feels its neighbours. Wider is smoother, with more pairs to work out.",
     };
 }

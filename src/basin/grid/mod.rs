@@ -51,6 +51,8 @@ pub(super) struct Grid {
     b: Vec<f32>,
     x: Vec<f32>,
     unsorted: Vec<Particle>,
+    /// Where each row of the sorted particles starts, and where the last ends.
+    starts: Vec<usize>,
 }
 
 impl Grid {
@@ -69,11 +71,11 @@ impl Grid {
             b: Vec::new(),
             x: Vec::new(),
             unsorted: Vec::new(),
+            starts: Vec::new(),
         }
     }
 
     pub fn step(&mut self, walls: &Walls, particles: &mut [Particle], pressure: &mut [f32], params: &Params) -> Stats {
-        self.sort_by_row(walls, particles);
         // The CFL condition: no particle crosses more than a cell in a substep.
         let fastest = particles.iter().map(|p| p.velocity[0] * p.velocity[0] + p.velocity[1] * p.velocity[1]);
         let fastest = fastest.fold(0.0, f32::max).sqrt() + params.gravity;
@@ -82,8 +84,9 @@ impl Grid {
         let keep = 1.0 - params.viscosity * dt;
         let mut stats = Stats { substeps, ..Stats::default() };
         for substep in 1..=substeps {
+            self.sort_by_row(walls, particles);
             self.find_spans(walls, particles);
-            transfer::to_grid(walls, particles, &mut self.sums, &mut self.fill);
+            transfer::to_grid(walls, particles, &self.starts, &mut self.sums, &mut self.fill);
             self.find_wet(walls, pressure, params.gravity, dt);
             self.system.assemble(&self.wet, walls.stride(), walls.solid.len());
             self.solve_pressure(walls, pressure, params, dt, &mut stats);
@@ -103,31 +106,32 @@ impl Grid {
         stats
     }
 
-    /// Keeps the cells that successive particles touch in the cache.
     fn sort_by_row(&mut self, walls: &Walls, particles: &mut [Particle]) {
-        let mut next = vec![0; walls.rows + 1];
+        // Counted two places on and dealt from one place on, which leaves each row's start in its own place.
+        let mut starts = vec![0; walls.rows + 2];
         for particle in &*particles {
-            next[whole(particle.position[1]) + 1] += 1;
+            starts[whole(particle.position[1]) + 2] += 1;
         }
-        for row in 1..next.len() {
-            next[row] += next[row - 1];
+        for row in 1..starts.len() {
+            starts[row] += starts[row - 1];
         }
         particles.clone_into(&mut self.unsorted);
         for particle in &self.unsorted {
-            let slot = &mut next[whole(particle.position[1])];
+            let slot = &mut starts[whole(particle.position[1]) + 1];
             particles[*slot] = *particle;
             *slot += 1;
         }
+        self.starts = starts;
     }
 
     fn find_spans(&mut self, walls: &Walls, particles: &[Particle]) {
         // The first and last column with a particle, for each row and two more above and below.
         let mut extents = vec![(usize::MAX, 0); walls.rows + 4];
-        for particle in particles {
-            let (x, extent) = (whole(particle.position[0]), &mut extents[whole(particle.position[1]) + 2]);
-            if x < extent.0 || x > extent.1 {
-                *extent = (extent.0.min(x), extent.1.max(x));
-            }
+        for row in (0..walls.rows).filter(|&row| self.starts[row] < self.starts[row + 1]) {
+            // Numbers that are not negative are in the same order as their bits, which are quicker to compare.
+            let bits = particles[self.starts[row]..self.starts[row + 1]].iter().map(|p| p.position[0].abs().to_bits());
+            let (first, last) = bits.fold((u32::MAX, 0), |(first, last), x| (first.min(x), last.max(x)));
+            extents[row + 2] = (whole(f32::from_bits(first)), whole(f32::from_bits(last)));
         }
         self.spans.clear();
         for (row, near) in extents.windows(3).enumerate() {

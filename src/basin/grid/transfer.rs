@@ -33,17 +33,19 @@ impl Offsets {
     fn of(walls: &Walls, position: [f32; 2]) -> Self {
         let faces = position.map(|at| (whole(at) + 1, at - whole(at) as i32 as f32));
         let around = walls.around[faces[1].0 * walls.stride() + faces[0].0];
-        let centre = |(cell, mut within): Offset, before: u8, after: u8| {
-            if around & before != 0 {
-                within = within.max(0.5);
+        let mut within = [faces[0].1, faces[1].1];
+        if around != 0 {
+            for (within, (before, after)) in within.iter_mut().zip([(WEST, EAST), (NORTH, SOUTH)]) {
+                if around & if *within < 0.5 { before } else { after } != 0 {
+                    *within = 0.5;
+                }
             }
-            if around & after != 0 {
-                within = within.min(0.5);
-            }
-            let early = u8::from(within < 0.5);
-            (cell - usize::from(early), within - 0.5 + f32::from(early))
+        }
+        let centre = |axis: usize| {
+            let early = u8::from(within[axis] < 0.5);
+            (faces[axis].0 - usize::from(early), within[axis] - 0.5 + f32::from(early))
         };
-        Self { faces, centres: [centre(faces[0], WEST, EAST), centre(faces[1], NORTH, SOUTH)], stride: walls.stride() }
+        Self { faces, centres: [centre(0), centre(1)], stride: walls.stride() }
     }
 
     #[inline(always)]
@@ -64,9 +66,10 @@ impl Offsets {
 }
 
 impl Stencil {
+    /// `field` starts at the cell `first`.
     #[inline(always)]
-    fn spread<const N: usize>(self, field: &mut [[f32; N]], value: [f32; N]) {
-        let samples = &mut field[self.top_left..self.top_left + self.stride + 2];
+    fn spread<const N: usize>(self, field: &mut [[f32; N]], first: usize, value: [f32; N]) {
+        let samples = &mut field[self.top_left - first..][..self.stride + 2];
         for (at, weight) in [0, 1, self.stride, self.stride + 1].into_iter().zip(self.weights) {
             for k in 0..N {
                 samples[at][k] += weight * value[k];
@@ -83,16 +86,37 @@ impl Stencil {
     }
 }
 
+/// About the fewest particles that are worth handing to another thread.
+const PARTICLES_PER_TASK: usize = 1024;
+const BAND_ROWS: usize = 4;
+
 /// Adds each particle's momentum and weight to the faces, and its share of a cell to `fill`.
-pub(super) fn to_grid(walls: &Walls, particles: &[Particle], sums: &mut [Vec<[f32; 2]>; 2], fill: &mut [f32]) {
-    let fill = fill.as_chunks_mut::<1>().0;
-    let [across, down] = sums.each_mut().map(Vec::as_mut_slice);
-    for particle in particles {
-        let offsets = Offsets::of(walls, particle.position);
-        let [x_faces, y_faces] = offsets.on_faces();
-        x_faces.spread(across, [particle.velocity[0], 1.0]);
-        y_faces.spread(down, [particle.velocity[1], 1.0]);
-        offsets.on_centres().spread(fill, [1.0 / PER_CELL as f32]);
+/// `starts` says where each row of the sorted particles starts, and where the last ends.
+///
+/// A band of rows reaches one row into each neighbour, so the even bands go at once and then the odd ones.
+pub(super) fn to_grid(
+    walls: &Walls,
+    particles: &[Particle],
+    starts: &[usize],
+    [across, down]: &mut [Vec<[f32; 2]>; 2],
+    fill: &mut [f32],
+) {
+    let (stride, fill) = (walls.stride(), fill.as_chunks_mut::<1>().0);
+    let bands_per_task = if particles.len() < 4 * PARTICLES_PER_TASK { walls.rows } else { 1 };
+    for first_row in [0, BAND_ROWS] {
+        let (from, cells) = (first_row * stride, 2 * BAND_ROWS * stride);
+        let faces = across[from..].par_chunks_mut(cells).zip(down[from..].par_chunks_mut(cells));
+        let bands = faces.zip(fill[from..].par_chunks_mut(cells)).enumerate().with_min_len(bands_per_task);
+        bands.with_max_len(bands_per_task).for_each(|(band, ((across, down), fill))| {
+            let row = first_row + 2 * BAND_ROWS * band;
+            for particle in &particles[starts[row.min(walls.rows)]..starts[(row + BAND_ROWS).min(walls.rows)]] {
+                let offsets = Offsets::of(walls, particle.position);
+                let [x_faces, y_faces] = offsets.on_faces();
+                x_faces.spread(across, row * stride, [particle.velocity[0], 1.0]);
+                y_faces.spread(down, row * stride, [particle.velocity[1], 1.0]);
+                offsets.on_centres().spread(fill, row * stride, [1.0 / PER_CELL as f32]);
+            }
+        });
     }
 }
 
@@ -131,5 +155,5 @@ pub(super) fn to_particles(walls: &Walls, particles: &mut [Particle], back: Hand
         }
         slowed
     };
-    particles.par_chunks_mut(2048).map(update).sum()
+    particles.par_chunks_mut(2 * PARTICLES_PER_TASK).map(update).sum()
 }

@@ -20,12 +20,14 @@ pub(super) struct Graph {
     first_black: usize,
     /// West, east, north and south.
     pub links: Vec<[u32; 4]>,
-    /// Empty on the finest graph, where every weight is 1.
-    weights: Vec<[f32; 4]>,
+    /// By direction. Empty on the finest graph, where every weight is 1.
+    weights: [Vec<f32>; 4],
     /// From red to black.
     spares: Vec<Spare>,
     /// From black to red.
     spares_back: Vec<Spare>,
+    /// Runs of nodes whose neighbours follow one another too, as in open water, and can be read as slices.
+    streaks: Vec<Range<usize>>,
     pub places: Vec<[u16; 2]>,
     /// The part of the diagonal that ties a node to the air.
     pub leak: Vec<f32>,
@@ -36,9 +38,8 @@ pub(super) struct Graph {
 }
 
 /// Merging two by two doubles the width of a link but also its length, which a plain sum of weights leaves out.
+/// Leaks are plain sums, since the air stays where it is.
 const LINK_SCALE: f32 = 0.5;
-/// The air stays where it is, so the distance to it less than doubles.
-const LEAK_SCALE: f32 = 0.6;
 
 pub(super) fn is_black([x, y]: [u16; 2]) -> bool {
     (x ^ y) & 1 == 1
@@ -74,12 +75,25 @@ impl Graph {
 
     /// Works out the diagonal, once the links and leaks are in.
     pub fn finish(&mut self) {
+        self.streaks.clear();
+        for colour in [self.reds(), self.blacks()] {
+            let mut start = colour.start;
+            for streak in self.links[colour].chunk_by(|a, b| a.map(|link| link + 1) == *b) {
+                if streak.len() >= 6 {
+                    self.streaks.push(start..start + streak.len());
+                }
+                start += streak.len();
+            }
+        }
         self.diagonal.clear();
-        if self.weights.is_empty() {
+        if self.weights[0].is_empty() {
             let count = |links: &[u32; 4]| links.iter().map(|&link| i32::from(link != 0)).sum::<i32>() as f32;
             self.diagonal.extend(self.links.iter().zip(&self.leak).map(|(links, leak)| count(links) + leak));
         } else {
-            self.diagonal.extend(self.weights.iter().zip(&self.leak).map(|(w, leak)| w[0] + w[1] + w[2] + w[3] + leak));
+            self.diagonal.extend(&self.leak);
+            for weights in &self.weights {
+                self.diagonal.iter_mut().zip(weights).for_each(|(diagonal, weight)| *diagonal += weight);
+            }
         }
         for spare in self.spares.iter().chain(&self.spares_back) {
             self.diagonal[spare.from as usize] += spare.weight;
@@ -90,22 +104,58 @@ impl Graph {
 
     /// For the reds or the blacks, writes the weighted sum of each node's neighbours in `x` to its place in `sums`.
     pub fn gather(&self, colour: Range<usize>, x: &[f32], sums: &mut [f32]) {
-        if colour.is_empty() {
-            return;
+        let first = self.streaks.partition_point(|streak| streak.start < colour.start);
+        let mut next = colour.start;
+        for streak in self.streaks[first..].iter().take_while(|streak| streak.start < colour.end) {
+            self.gather_scattered(next..streak.start, x, sums);
+            self.gather_streak(streak.clone(), x, sums);
+            next = streak.end;
         }
-        let at = |node: u32| x[node as usize];
-        let nodes = sums[colour.clone()].iter_mut().zip(&self.links[colour.clone()]);
-        if self.weights.is_empty() {
-            for (sum, l) in nodes {
-                *sum = (at(l[0]) + at(l[1])) + (at(l[2]) + at(l[3]));
-            }
-            return;
-        }
-        for ((sum, l), w) in nodes.zip(&self.weights[colour.clone()]) {
-            *sum = (w[0] * at(l[0]) + w[1] * at(l[1])) + (w[2] * at(l[2]) + w[3] * at(l[3]));
-        }
+        self.gather_scattered(next..colour.end, x, sums);
         for spare in if colour.start < self.first_black { &self.spares } else { &self.spares_back } {
-            sums[spare.from as usize] += spare.weight * at(spare.to);
+            sums[spare.from as usize] += spare.weight * x[spare.to as usize];
+        }
+    }
+
+    #[inline(always)]
+    fn gather_scattered(&self, nodes: Range<usize>, x: &[f32], sums: &mut [f32]) {
+        let at = |node: u32| x[node as usize];
+        let pairs = sums[nodes.clone()].iter_mut().zip(&self.links[nodes.clone()]);
+        if self.weights[0].is_empty() {
+            pairs.for_each(|(sum, l)| *sum = (at(l[0]) + at(l[1])) + (at(l[2]) + at(l[3])));
+        } else {
+            let w = self.weights.each_ref().map(|weights| &weights[nodes.clone()]);
+            for (i, (sum, l)) in pairs.enumerate() {
+                *sum = (w[0][i] * at(l[0]) + w[1][i] * at(l[1])) + (w[2][i] * at(l[2]) + w[3][i] * at(l[3]));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn gather_streak(&self, nodes: Range<usize>, x: &[f32], sums: &mut [f32]) {
+        let (sums, first) = (&mut sums[nodes.clone()], self.links[nodes.start]);
+        let len = sums.len();
+        let slice = |direction: usize| &x[first[direction] as usize..][..len];
+        let (a, b, c, d) = (slice(0), slice(1), slice(2), slice(3));
+        if self.weights[0].is_empty() {
+            for i in 0..len {
+                sums[i] = (a[i] + b[i]) + (c[i] + d[i]);
+            }
+        } else {
+            let slice = |direction: usize| &self.weights[direction][nodes.start..][..len];
+            let (wa, wb, wc, wd) = (slice(0), slice(1), slice(2), slice(3));
+            for i in 0..len {
+                sums[i] = (wa[i] * a[i] + wb[i] * b[i]) + (wc[i] * c[i] + wd[i] * d[i]);
+            }
+        }
+    }
+
+    /// The product of the matrix and `x`.
+    pub fn apply(&self, x: &[f32], out: &mut [f32]) {
+        self.gather(self.reds(), x, out);
+        self.gather(self.blacks(), x, out);
+        for ((out, diagonal), x) in out.iter_mut().zip(&self.diagonal).zip(x) {
+            *out = diagonal * x - *out;
         }
     }
 
@@ -113,10 +163,15 @@ impl Graph {
     #[inline(always)]
     fn each_link(&self, mut visit: impl FnMut(usize, usize, usize, f32)) {
         for red in self.reds() {
-            let (links, weights) = (self.links[red], self.weights.get(red).copied().unwrap_or([1.0; 4]));
+            let (links, weights) = (self.links[red], &self.weights);
             for direction in 0..4 {
                 if links[direction] != 0 {
-                    visit(red, links[direction] as usize, direction, weights[direction]);
+                    visit(
+                        red,
+                        links[direction] as usize,
+                        direction,
+                        weights[direction].get(red).copied().unwrap_or(1.0),
+                    );
                 }
             }
         }
@@ -130,13 +185,16 @@ impl Graph {
     pub fn coarsen(&mut self, coarse: &mut Self, leaders: &mut Vec<u32>) {
         leaders.clear();
         leaders.extend(0..self.len() as u32);
-        self.each_link(|red, black, direction, _| {
-            // From an even place the east or south neighbour is in the same block, from an odd one the west or north.
-            if usize::from(self.places[red][direction / 2] & 1) != direction & 1 {
-                let (a, b) = (leader(leaders, red), leader(leaders, black));
-                leaders[a.max(b)] = a.min(b) as u32;
-            }
-        });
+        self.each_link(
+            #[inline(always)]
+            |red, black, direction, _| {
+                // From an even place the east or south neighbour is in the same block, from an odd one the west or north.
+                if usize::from(self.places[red][direction / 2] & 1) != direction & 1 {
+                    let (a, b) = (leader(leaders, red), leader(leaders, black));
+                    leaders[a.max(b)] = a.min(b) as u32;
+                }
+            },
+        );
 
         let block = |node: usize| self.places[node].map(|at| at / 2);
         let mut counts = [0; 2];
@@ -144,7 +202,7 @@ impl Graph {
             counts[usize::from(is_black(block(node)))] += 1;
         }
         coarse.reset(counts[0], counts[1]);
-        refill(&mut coarse.weights, 1 + counts[0] + counts[1]);
+        coarse.weights.iter_mut().for_each(|weights| refill(weights, 1 + counts[0] + counts[1]));
         let mut next = [1, coarse.first_black];
         refill(&mut self.parent, leaders.len());
         for (node, &led_by) in leaders.iter().enumerate().skip(1) {
@@ -157,16 +215,19 @@ impl Graph {
             } else {
                 self.parent[node] = self.parent[led_by as usize];
             }
-            coarse.leak[self.parent[node] as usize] += LEAK_SCALE * self.leak[node];
+            coarse.leak[self.parent[node] as usize] += self.leak[node];
         }
 
-        self.each_link(|red, black, direction, weight| {
-            let (from, to) = (self.parent[red], self.parent[black]);
-            if from != to {
-                coarse.link(Spare { from, to, direction, weight: LINK_SCALE * weight });
-                coarse.link(Spare { from: to, to: from, direction: direction ^ 1, weight: LINK_SCALE * weight });
-            }
-        });
+        self.each_link(
+            #[inline(always)]
+            |red, black, direction, weight| {
+                let (from, to) = (self.parent[red], self.parent[black]);
+                if from != to {
+                    coarse.link(Spare { from, to, direction, weight: LINK_SCALE * weight });
+                    coarse.link(Spare { from: to, to: from, direction: direction ^ 1, weight: LINK_SCALE * weight });
+                }
+            },
+        );
         coarse.finish();
     }
 
@@ -175,7 +236,7 @@ impl Graph {
         let slot = &mut self.links[link.from as usize][link.direction];
         if *slot == 0 || *slot == link.to {
             *slot = link.to;
-            self.weights[link.from as usize][link.direction] += link.weight;
+            self.weights[link.direction][link.from as usize] += link.weight;
         } else if (link.from as usize) < self.first_black {
             self.spares.push(link);
         } else {

@@ -126,10 +126,19 @@ impl System {
             Method::GaussSeidel => sweeps::gauss_seidel(&self.graph, &self.nodes, &self.b, &mut self.x, goal),
             Method::Jacobi => sweeps::jacobi(&self.graph, &self.b, &mut self.x, goal),
         };
+        let trust = if outcome.residual > stop.tolerance { self.harmless_share() } else { 1.0 };
         for (&node, x) in self.nodes.iter().zip(x) {
-            *x = self.x[node as usize];
+            *x = trust * self.x[node as usize];
         }
         outcome
+    }
+
+    /// A pressure that has not converged can overshoot and add energy, substep after substep. This much of it cannot.
+    fn harmless_share(&self) -> f32 {
+        let mut response = vec![0.0; self.x.len()];
+        self.graph.apply(&self.x, &mut response);
+        let (fit, curvature) = (dot(&self.x, &self.b), dot(&self.x, &response));
+        if curvature > 0.0 { (fit / curvature).clamp(0.0, 1.0) } else { 0.0 }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Conjugate gradients preconditioned by a multigrid V-cycle (after McAdams, Sifakis and Teran, 2010).
+//! Conjugate gradients preconditioned by multigrid (after McAdams, Sifakis and Teran, 2010).
 //!
 //! Each red value follows exactly from its black neighbours, so the gradients run over the blacks alone.
 
@@ -7,12 +7,17 @@ use std::ops::Range;
 use super::graph::{Graph, refill};
 use super::{Goal, Outcome, dot};
 
+/// The levels that are cycled twice. Above them it costs too much, and below them the visits would multiply for nothing.
+const TWICE: Range<usize> = 1..6;
+
 #[derive(Default)]
 struct Level {
     graph: Graph,
     b: Vec<f32>,
     x: Vec<f32>,
     sums: Vec<f32>,
+    /// The first of two cycles and its product with the matrix, on a level that is cycled twice.
+    first: Option<[Vec<f32>; 2]>,
 }
 
 #[derive(Default)]
@@ -24,6 +29,8 @@ pub(super) struct Multigrid {
     residual: Vec<f32>,
     preconditioned: Vec<f32>,
     direction: Vec<f32>,
+    /// The product of the matrix and the direction.
+    response: Vec<f32>,
     sums: Vec<f32>,
 }
 
@@ -33,12 +40,15 @@ impl Multigrid {
         self.depth = 0;
         loop {
             if self.levels.len() == self.depth {
-                self.levels.push(Level::default());
+                self.levels
+                    .push(Level { first: TWICE.contains(&self.depth).then(Default::default), ..Level::default() });
             }
             let (finer, coarser) = self.levels.split_at_mut(self.depth);
             let (fine, level) = (finer.last_mut().map_or(&mut *finest, |level| &mut level.graph), &mut coarser[0]);
             fine.coarsen(&mut level.graph, &mut self.leaders);
-            for values in [&mut level.b, &mut level.x, &mut level.sums] {
+            for values in
+                [&mut level.b, &mut level.x, &mut level.sums].into_iter().chain(level.first.iter_mut().flatten())
+            {
                 refill(values, level.graph.len());
             }
             self.depth += 1;
@@ -46,13 +56,15 @@ impl Multigrid {
                 break;
             }
         }
-        for values in [&mut self.residual, &mut self.preconditioned, &mut self.direction, &mut self.sums] {
+        for values in
+            [&mut self.residual, &mut self.preconditioned, &mut self.direction, &mut self.response, &mut self.sums]
+        {
             refill(values, finest.len());
         }
     }
 
     pub fn solve(&mut self, graph: &Graph, b: &[f32], x: &mut [f32], goal: Goal) -> Outcome {
-        let Self { residual, preconditioned: z, direction, sums, .. } = self;
+        let Self { residual, preconditioned: z, direction, response, sums, .. } = self;
         let (reds, blacks) = (|| graph.reds(), || graph.blacks());
         relax(graph, reds(), b, x, sums);
         graph.gather(blacks(), x, sums);
@@ -60,46 +72,67 @@ impl Multigrid {
             residual[i] = b[i] + sums[i] - graph.diagonal[i] * x[i];
         }
         direction.fill(0.0);
+        response.fill(0.0);
         let mut squared = dot(&residual[blacks()], &residual[blacks()]);
-        let (mut iterations, mut last_fit) = (0, f32::INFINITY);
+        let (mut iterations, mut curvature) = (0, 1.0);
         while !goal.reached(squared, iterations) {
             z[reds()].fill(0.0);
             product(blacks(), z, &graph.inverse, residual);
             correct(graph, z, sums, &mut self.levels[..self.depth]);
             relax(graph, blacks(), residual, z, sums);
 
-            let fit = dot(&residual[blacks()], &z[blacks()]);
-            let keep = fit / last_fit;
+            // The flexible form, because the preconditioner is not quite linear.
+            let keep = -dot(&response[blacks()], &z[blacks()]) / curvature;
             for (direction, z) in direction[blacks()].iter_mut().zip(&z[blacks()]) {
                 *direction = z + keep * *direction;
             }
             graph.gather(reds(), direction, sums);
             product(reds(), direction, &graph.inverse, sums);
-            graph.gather(blacks(), direction, sums);
+            graph.gather(blacks(), direction, response);
             for ((sum, diagonal), d) in
-                sums[blacks()].iter_mut().zip(&graph.diagonal[blacks()]).zip(&direction[blacks()])
+                response[blacks()].iter_mut().zip(&graph.diagonal[blacks()]).zip(&direction[blacks()])
             {
                 *sum = diagonal * d - *sum;
             }
-            let curvature = dot(&direction[blacks()], &sums[blacks()]);
+            curvature = dot(&direction[blacks()], &response[blacks()]);
+            let fit = dot(&direction[blacks()], &residual[blacks()]);
             // Both are positive until rounding is all that is left.
             if !(fit > 0.0 && curvature > 0.0) {
                 break;
             }
             add_scaled(x, fit / curvature, direction);
-            add_scaled(&mut residual[blacks()], -fit / curvature, &sums[blacks()]);
+            add_scaled(&mut residual[blacks()], -fit / curvature, &response[blacks()]);
             squared = dot(&residual[blacks()], &residual[blacks()]);
-            last_fit = fit;
             iterations += 1;
         }
         goal.outcome(squared, iterations)
     }
 }
 
-/// Solves the first level roughly, from zero. The sweeps on the way up mirror those on the way down, as conjugate
-/// gradients need.
-fn cycle(levels: &mut [Level]) {
-    let Some((Level { graph, b, x, sums }, coarser)) = levels.split_first_mut() else { return };
+/// One cycle on the first level; on some levels two, combined as two steps of conjugate gradients would
+/// (the K-cycle of Notay and Vassilevski, 2008). That stops the errors of odd-shaped nodes among walls from compounding.
+fn solve_roughly(levels: &mut [Level]) {
+    let Some((Level { graph, b, x, sums, first }, coarser)) = levels.split_first_mut() else { return };
+    cycle(graph, b, x, sums, coarser);
+    let Some([first, response]) = first.as_mut().filter(|_| !coarser.is_empty()) else { return };
+    std::mem::swap(first, x);
+    graph.apply(first, response);
+    let curvature = dot(first, response);
+    let ratio = |above: f32, below: f32| if below > f32::MIN_POSITIVE { above / below } else { 0.0 };
+    let first_step = ratio(dot(first, b), curvature);
+    add_scaled(b, -first_step, response);
+    cycle(graph, b, x, sums, coarser);
+    let overlap = ratio(dot(x, response), curvature);
+    add_scaled(x, -overlap, first);
+    graph.apply(x, response);
+    let second_step = ratio(dot(x, b), dot(x, response));
+    for (x, first) in x.iter_mut().zip(first) {
+        *x = first_step * *first + second_step * *x;
+    }
+}
+
+/// From zero. The sweeps on the way up mirror those on the way down, as conjugate gradients need.
+fn cycle(graph: &Graph, b: &[f32], x: &mut [f32], sums: &mut [f32], coarser: &mut [Level]) {
     product(graph.reds(), x, &graph.inverse, b);
     relax(graph, graph.blacks(), b, x, sums);
     if !coarser.is_empty() {
@@ -119,7 +152,7 @@ fn correct(graph: &Graph, x: &mut [f32], sums: &mut [f32], coarser: &mut [Level]
     for (&parent, sum) in parents.iter().zip(&sums[graph.reds()]) {
         b[parent as usize] += sum;
     }
-    cycle(coarser);
+    solve_roughly(coarser);
     let correction = coarser[0].x.as_slice();
     for (&parent, x) in parents.iter().zip(&mut x[graph.reds()]) {
         *x += correction[parent as usize];

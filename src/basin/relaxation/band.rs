@@ -10,12 +10,12 @@ pub(super) const LANES: usize = 8;
 pub(super) type Lanes = [f32; LANES];
 
 /// Bins narrower than the radius trim the run of candidates on both sides.
-const BINS_PER_CELL: f32 = 4.0;
+const BINS_PER_CELL: f32 = 8.0;
 
 /// The particles that were in a band, by where they are now: the band above, the same one, the one below.
 pub(super) type Moved = [Vec<Particle>; 3];
 
-/// Its arrays are padded to whole batches with copies of the last particle.
+/// Its arrays are padded, past the last whole batch, with particles far above the basin.
 #[derive(Default)]
 pub(super) struct Band {
     pub len: usize,
@@ -23,6 +23,8 @@ pub(super) struct Band {
     pub y: Vec<f32>,
     pub vx: Vec<f32>,
     pub vy: Vec<f32>,
+    /// As it was a substep ago.
+    pub pressure: Vec<f32>,
     first_bin: usize,
     /// Where each bin from `first_bin` on starts, and then the end.
     starts: Vec<u32>,
@@ -30,11 +32,17 @@ pub(super) struct Band {
 }
 
 #[inline(always)]
-fn bin(x: f32) -> usize {
+pub(super) fn bin(x: f32) -> usize {
     whole(x * BINS_PER_CELL)
 }
 
 impl Band {
+    pub fn empty() -> Self {
+        let mut band = Self::default();
+        band.fill([&[]; 3]);
+        band
+    }
+
     /// A counting sort of the particles that arrive from above, stay, and arrive from below.
     #[inline(always)]
     pub fn fill(&mut self, sources: [&[Particle]; 3]) {
@@ -43,9 +51,10 @@ impl Band {
             self.bins.extend(source.iter().map(|particle| bin(particle.position[0]) as u32));
         }
         self.len = self.bins.len();
-        for values in [&mut self.x, &mut self.y, &mut self.vx, &mut self.vy] {
-            values.resize(self.len.next_multiple_of(LANES), 0.0);
+        for values in [&mut self.x, &mut self.y, &mut self.vx, &mut self.vy, &mut self.pressure] {
+            values.resize(self.len.next_multiple_of(LANES) + 1, 0.0);
         }
+        self.y[self.len..].fill(-1e4);
         if self.len == 0 {
             return;
         }
@@ -73,12 +82,11 @@ impl Band {
                 *next += 1;
                 [x[slot], y[slot]] = particle.position;
                 [vx[slot], vy[slot]] = particle.velocity;
+                self.pressure[slot] = particle.pressure;
             }
         }
-        for values in [&mut self.x, &mut self.y, &mut self.vx, &mut self.vy] {
-            let last = values[len - 1];
-            values[len..].fill(last);
-        }
+        let last = x[len - 1];
+        self.x[len..].fill(last);
     }
 
     /// The bins that hold everything within `radius` of a batch.

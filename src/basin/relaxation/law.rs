@@ -2,18 +2,35 @@
 
 use crate::basin::Params;
 use crate::basin::params::STANDARD_GRAVITY;
-use crate::basin::particle::SPACING;
+use crate::basin::particle::{PER_CELL, SPACING};
 use crate::basin::walls::{CORNERS, EAST, NORTH, SOUTH, WEST, Walls, whole};
 
-/// The square of the speed of sound at stiffness 1, over gravity times the basin's height.
-const SOUND: f32 = 11.0;
+/// At stiffness 1 the square of the speed of sound is gravity times the greater of two lengths: this many times the
+/// basin's height, for the impact of a fall,
+const SOUND_PER_HEIGHT: f32 = 5.0;
+/// and this many times the fluid's mean depth, for its own weight.
+const SOUND_PER_DEPTH: f32 = 36.0;
+/// A lower basin counts as this high.
+const MIN_ROWS: usize = 140;
+/// Stirred particles find a pattern that reads this much less dense than the square one they are poured in.
+const PACKING: f32 = 0.985;
 /// The share of a radius that sound may cross in a substep. Much past this, stiffness has its cliff.
-const COURANT: f32 = 0.46;
+const COURANT: f32 = 0.6;
 /// The share of the stiffness that comes from near density.
 const NEAR_SHARE: f32 = 0.2;
+/// The share of its last change that is added to a pressure. It stills sound and leaves flow alone.
+pub(super) const DAMPING: f32 = 0.1;
 const MAX_SUBSTEPS: f32 = 48.0;
 /// Pressure stops rising at this share over the rest density, so that a crowd of new particles is not a bomb.
 const MAX_EXCESS: f32 = 0.5;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Viscosity {
+    pub linear: f32,
+    /// Makes a splash hold together, where particles would otherwise bounce like sand, and spares gentle flow.
+    pub quadratic: f32,
+    pub most: f32,
+}
 
 /// Pairs of values are for density and near density.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +41,8 @@ pub(super) struct Law {
     pub stiffness: [f32; 2],
     /// How many particles a mirror image in a wall counts for.
     pub image: [f32; 2],
-    pub viscosity: f32,
+    /// A pair's speeds are pulled together by `q · min(linear + quadratic · difference², most)` of their difference.
+    pub viscosity: Viscosity,
     pub gravity: f32,
     pub speed_limit: f32,
     /// From the two pressures to a share of that at the floor of a full basin.
@@ -32,8 +50,9 @@ pub(super) struct Law {
 }
 
 impl Law {
-    pub fn new(params: &Params, rows: usize) -> Self {
+    pub fn new(params: &Params, walls: &Walls, particles: usize) -> Self {
         let radius = params.radius_cells;
+
         // Sums over the neighbours of a particle in fluid as poured, and over those of them that a wall would hide.
         let (mut density, mut hidden, mut moment, mut reach) = ([0.0; 2], [0.0; 2], [0.0; 2], 0.0);
         for (x, y) in (-4..=4).flat_map(|x| (-4..=4).map(move |y| (x, y))).filter(|&offset| offset != (0, 0)) {
@@ -48,13 +67,15 @@ impl Law {
         }
         let q = 1.0 - SPACING / radius;
 
-        // A deeper basin needs stiffer fluid to be squeezed no more, and stiffer fluid shorter substeps.
-        let weight = params.gravity.max(STANDARD_GRAVITY) * rows.max(64) as f32;
-        let step_length = COURANT * radius.min(1.0 + 0.25 * (radius - 1.0)) / params.rest_density.max(1.0);
-        let sound = (SOUND * params.stiffness * weight).sqrt().min(MAX_SUBSTEPS * step_length);
+        // Deeper fluid must be stiffer to be squeezed no more, and stiffer fluid needs shorter substeps.
+        let depth = particles as f32 / (PER_CELL as usize * walls.columns) as f32;
+        let length = (SOUND_PER_HEIGHT * walls.rows.max(MIN_ROWS) as f32).max(SOUND_PER_DEPTH * depth);
+        let weight = params.gravity.max(STANDARD_GRAVITY) * length;
+        let step_length = COURANT * radius * (radius / 1.25).min(1.0) / params.rest_density.max(1.0);
+        let sound = (params.stiffness * weight).sqrt().min(MAX_SUBSTEPS * step_length);
         let substeps = (sound / step_length).ceil();
         let sound_squared = (sound / substeps) * (sound / substeps);
-        let rest = params.rest_density;
+        let rest = params.rest_density * PACKING;
         Self {
             substeps: substeps as u32,
             radius,
@@ -64,10 +85,14 @@ impl Law {
                 NEAR_SHARE * sound_squared * 2.0 * radius / (1.5 * moment[1] * moment[1]),
             ],
             image: [hidden[0] / (q * q), hidden[1] / (q * q * q)],
-            viscosity: (VISCOUS * params.viscosity / substeps).min(0.3 / rest.max(1.0)) / reach,
+            viscosity: Viscosity {
+                linear: params.viscosity * (0.3 + 6.0 * params.viscosity) / (substeps * reach),
+                quadratic: 100.0 / reach,
+                most: 0.3 / (rest.max(1.0) * reach),
+            },
             gravity: params.gravity / (substeps * substeps),
-            speed_limit: 0.6,
-            shown: moment.map(|moment| 0.5 * moment * substeps * substeps / params.floor_pressure(rows)),
+            speed_limit: 0.75,
+            shown: moment.map(|moment| 0.5 * moment * substeps * substeps / params.floor_pressure(walls.rows)),
         }
     }
 
@@ -114,6 +139,3 @@ impl Law {
         }
     }
 }
-
-/// From the slider to the share of its difference from its neighbours' speed that a particle loses in a tick.
-const VISCOUS: f32 = 6.0;

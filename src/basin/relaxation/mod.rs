@@ -1,12 +1,14 @@
 //! The particle solver: double-density relaxation (Clavet, Beaudoin and Poulin, 2005).
 //!
 //! With `q = 1 − distance / radius`, density is Σq² and near density Σq³. Each gives a pressure, and a pair is pushed
-//! apart by `q · (pressure + near pressure · q)`. A substep has four phases: sort, pressure, force and move. In each,
-//! a band reads itself and the two beside it and writes only its own output, so there is no lock and no order.
+//! apart by `q · (pressure + near pressure · q)`. A substep sorts, finds pressures, then forces, and moves. In each
+//! phase a band reads itself and the two beside it and writes only its own output, so there is no lock and no order.
 
 mod band;
 mod law;
 mod phases;
+#[cfg(test)]
+mod plain;
 
 use rayon::prelude::*;
 
@@ -14,7 +16,7 @@ use super::particle::Particle;
 use super::walls::{Walls, whole};
 use super::{Params, Stats};
 use band::{Band, Moved};
-use law::Law;
+use law::{Law, Viscosity};
 use phases::{Forced, Pressures};
 
 /// Rounds of pushing bunched particles apart before they are trusted with momentum.
@@ -33,28 +35,19 @@ pub(super) struct Relaxation {
 
 impl Relaxation {
     pub fn step(&mut self, walls: &Walls, particles: &mut Vec<Particle>, params: &Params, bunched: bool) -> Stats {
-        let law = Law::new(params, walls.rows);
-        let (per_radius, substeps) = (1.0 / law.radius, law.substeps as f32);
-        let count = whole(walls.rows as f32 * per_radius) + 3;
-        if self.bands.len() != count {
-            *self = Self::default();
-            self.bands.resize_with(count, Band::default);
-            self.pressures.resize_with(count, Pressures::default);
-            self.forces.resize_with(count, Default::default);
-            self.moved.resize_with(count, Moved::default);
-        }
-        let total = particles.len();
-        self.moved.iter_mut().flatten().for_each(Vec::clear);
-        for mut particle in particles.drain(..) {
-            particle.velocity = particle.velocity.map(|per_tick| per_tick / substeps);
-            self.moved[whole(particle.position[1] * per_radius) + 1][1].push(particle);
-        }
+        let law = Law::new(params, walls, particles.len());
+        let (total, substeps) = (particles.len(), law.substeps as f32);
+        let per_substep = |p: Particle| Particle { velocity: p.velocity.map(|speed| speed / substeps), ..p };
+        self.deal(&law, walls, particles.drain(..).map(per_substep));
         let wet_bands = self.moved.iter().filter(|moved| !moved[1].is_empty()).count();
-        let bands_per_task =
-            if total < 2 * PARTICLES_PER_TASK { count } else { (PARTICLES_PER_TASK * wet_bands).div_ceil(total) };
+        let bands_per_task = if total < 2 * PARTICLES_PER_TASK {
+            self.bands.len()
+        } else {
+            (PARTICLES_PER_TASK * wet_bands).div_ceil(total)
+        };
 
         for _ in 0..if bunched { SETTLING_ROUNDS } else { 0 } {
-            self.substep(&Law { viscosity: 0.0, ..law }, walls, true, bands_per_task);
+            self.substep(&Law { viscosity: Viscosity::default(), ..law }, walls, true, bands_per_task);
         }
         let limited = (0..law.substeps).map(|_| self.substep(&law, walls, false, bands_per_task)).sum();
 
@@ -63,6 +56,23 @@ impl Relaxation {
             particles.extend(moved.iter().map(per_tick));
         }
         Stats { substeps: law.substeps, limited, ..Stats::default() }
+    }
+
+    /// Puts each particle in its band.
+    fn deal(&mut self, law: &Law, walls: &Walls, particles: impl Iterator<Item = Particle>) {
+        let per_radius = 1.0 / law.radius;
+        let count = whole(walls.rows as f32 * per_radius) + 3;
+        if self.bands.len() != count {
+            *self = Self::default();
+            self.bands.resize_with(count, Band::empty);
+            self.pressures.resize_with(count, Pressures::default);
+            self.forces.resize_with(count, Default::default);
+            self.moved.resize_with(count, Moved::default);
+        }
+        self.moved.iter_mut().flatten().for_each(Vec::clear);
+        for particle in particles {
+            self.moved[whole(particle.position[1] * per_radius) + 1][1].push(particle);
+        }
     }
 
     /// Says how many particles the limiter slowed.

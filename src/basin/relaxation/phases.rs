@@ -4,19 +4,33 @@
 use multiversion::multiversion;
 
 use super::band::{Band, LANES, Lanes, Moved};
-use super::law::Law;
+use super::law::{DAMPING, Law};
 use crate::basin::particle::{Particle, flushed, limited};
 use crate::basin::walls::{Walls, whole};
 
-/// Pressure and near pressure of each particle of a band.
-pub(super) type Pressures = [Vec<f32>; 2];
+/// For each particle of a band: pressure, near pressure, and the two together as [`Particle::pressure`].
+pub(super) type Pressures = [Vec<f32>; 3];
 
 /// Keeps the distance of a particle from itself above zero, where its direction is zero.
-const TINY: f32 = 1e-20;
+pub(super) const TINY: f32 = 1e-20;
 
 #[inline(always)]
 fn batch(values: &[f32], index: usize) -> Lanes {
     values.as_chunks().0[index]
+}
+
+/// From each particle of a batch to one other.
+///
+/// The loops below ask for this one candidate ahead. A square root takes so long to arrive that a processor
+/// would otherwise stand idle for it.
+#[inline(always)]
+fn distances(x: &Lanes, y: &Lanes, other_x: f32, other_y: f32) -> Lanes {
+    let mut distances = [0.0; LANES];
+    for lane in 0..LANES {
+        let (dx, dy) = (other_x - x[lane], other_y - y[lane]);
+        distances[lane] = (dx * dx + dy * dy + TINY).sqrt();
+    }
+    distances
 }
 
 #[inline(always)]
@@ -41,10 +55,12 @@ pub(super) fn pressure(law: &Law, walls: &Walls, bands: &[Band], out: &mut Press
         let (mut density, mut near) = ([-1.0; LANES], [-1.0; LANES]);
         for band in bands {
             let run = band.within(&reach);
-            for (other_x, other_y) in band.x[run.clone()].iter().zip(&band.y[run]) {
+            let mut next = distances(&x, &y, band.x[run.start], band.y[run.start]);
+            let ahead = run.start + 1..run.end + 1;
+            for (&next_x, &next_y) in band.x[ahead.clone()].iter().zip(&band.y[ahead]) {
+                let distance = std::mem::replace(&mut next, distances(&x, &y, next_x, next_y));
                 for lane in 0..LANES {
-                    let (dx, dy) = (other_x - x[lane], other_y - y[lane]);
-                    let q = positive(1.0 - (dx * dx + dy * dy).sqrt() * per_radius);
+                    let q = positive(1.0 - distance[lane] * per_radius);
                     density[lane] += q * q;
                     near[lane] += q * q * q;
                 }
@@ -53,15 +69,23 @@ pub(super) fn pressure(law: &Law, walls: &Walls, bands: &[Band], out: &mut Press
         out[0].extend_from_slice(&density);
         out[1].extend_from_slice(&near);
     }
-    let [density, near] = out;
-    for (((&x, &y), density), near) in own.x.iter().zip(&own.y).zip(&mut *density).zip(&mut *near) {
+    let [density, near, shown] = out;
+    for (((&x, &y), density), near) in own.x[..own.len].iter().zip(&own.y).zip(&mut *density).zip(&mut *near) {
         law.each_image(walls, [x, y], |q, _| {
             *density += law.image[0] * q * q;
             *near += law.image[1] * q * q * q;
         });
     }
-    density.iter_mut().for_each(|value| *value = law.pressure(0, *value));
-    near.iter_mut().for_each(|value| *value = law.pressure(1, *value));
+    for values in [&mut *density, &mut *near, &mut *shown] {
+        values.resize(own.x.len(), 0.0);
+    }
+    let damping = DAMPING / law.shown[0];
+    for (((density, near), shown), before) in density.iter_mut().zip(near).zip(shown).zip(&own.pressure) {
+        let pressure = law.pressure(0, *density);
+        *near = law.pressure(1, *near);
+        *shown = law.shown[0] * pressure + law.shown[1] * *near;
+        *density = positive(pressure + damping * (*shown - before));
+    }
 }
 
 /// The change in velocity that its neighbours give each particle of the middle one of three bands.
@@ -74,20 +98,25 @@ pub(super) fn force(law: &Law, bands: &[Band], pressures: &[Pressures], out: &mu
         let (pressure, near) = (batch(&pressures[1][0], index), batch(&pressures[1][1], index));
         let reach = Band::reach(&x, law.radius);
         let (mut ax, mut ay) = ([0.0; LANES], [0.0; LANES]);
-        for (band, [their_pressure, their_near]) in bands.iter().zip(pressures) {
+        for (band, [their_pressure, their_near, _]) in bands.iter().zip(pressures) {
             let run = band.within(&reach);
             let (xs, ys) = (&band.x[run.clone()], &band.y[run.clone()]);
+            let (next_xs, next_ys) = (&band.x[run.start + 1..][..xs.len()], &band.y[run.start + 1..][..xs.len()]);
             let (vxs, vys) = (&band.vx[run.clone()], &band.vy[run.clone()]);
-            let (their_pressure, their_near) = (&their_pressure[run.clone()], &their_near[run]);
+            let (their_pressure, their_near) = (&their_pressure[run.clone()], &their_near[run.clone()]);
+            let mut next = distances(&x, &y, band.x[run.start], band.y[run.start]);
             for other in 0..xs.len() {
+                let distance = std::mem::replace(&mut next, distances(&x, &y, next_xs[other], next_ys[other]));
                 for lane in 0..LANES {
-                    let (dx, dy) = (xs[other] - x[lane], ys[other] - y[lane]);
-                    let distance = (dx * dx + dy * dy + TINY).sqrt();
-                    let q = positive(1.0 - distance * per_radius);
+                    let q = positive(1.0 - distance[lane] * per_radius);
+                    let (dvx, dvy) = (vxs[other] - vx[lane], vys[other] - vy[lane]);
+                    let pull = viscosity.linear + viscosity.quadratic * (dvx * dvx + dvy * dvy);
+                    let (drag, per_cell) =
+                        (q * if pull < viscosity.most { pull } else { viscosity.most }, q / distance[lane]);
                     let push =
-                        (pressure[lane] + their_pressure[other] + (near[lane] + their_near[other]) * q) / distance;
-                    ax[lane] += q * (viscosity * (vxs[other] - vx[lane]) - push * dx);
-                    ay[lane] += q * (viscosity * (vys[other] - vy[lane]) - push * dy);
+                        (pressure[lane] + their_pressure[other] + (near[lane] + their_near[other]) * q) * per_cell;
+                    ax[lane] += drag * dvx - push * (xs[other] - x[lane]);
+                    ay[lane] += drag * dvy - push * (ys[other] - y[lane]);
                 }
             }
         }
@@ -130,7 +159,7 @@ pub(super) fn advance(law: &Law, walls: &Walls, forced: Forced<'_>, settling: bo
         }
         let mut velocity = if settling { [vx[i], vy[i]] } else { by };
         walls.slide(&mut position, &mut velocity, by);
-        let pressure = law.shown[0] * pressure[i] + law.shown[1] * near[i];
+        let pressure = pressures[2][i];
         // The speed limit is below the smallest radius, so nothing skips a band.
         out[whole(position[1] * per_radius) + 1 - row].push(Particle { position, velocity, pressure });
     }
