@@ -39,6 +39,21 @@ pub(crate) fn predicted_throughput(tuning: &Tuning, fluid: &Fluid, pipes: u32) -
     Some(per_tick * TICKS_PER_S)
 }
 
+/// The most a second that the solver passes through such a line, of any length and whatever the fluid.
+pub(crate) fn ceiling(tuning: &Tuning) -> f64 {
+    let volume = tuning.get(&pipes::PIPE_VOLUME);
+    let per_tick = match Solver::of(tuning) {
+        // A pipe gives a quarter of what it holds and takes no more than its room, so it runs four fifths full.
+        Solver::Wave => (volume / 5.0).min(FULL / 4.0),
+        Solver::ThreePass => (volume / 2.0).min(FULL),
+        // One pipe, filled and emptied every tick, as far as the source keeps up.
+        Solver::Legacy => volume.min(FULL),
+        Solver::TwoPhase => FULL * volume / (FULL + volume) / 2.0,
+        Solver::Segment => (tuning.get(&pipes::MAX_FLOW) / 2.0).min(FULL),
+    };
+    per_tick * TICKS_PER_S
+}
+
 /// The curve that Factorio 1.1 follows from pump to pump, a second.
 pub(crate) fn game_throughput(pipes: u32) -> f64 {
     let n = f64::from(pipes.max(1));
