@@ -49,7 +49,7 @@ pub(crate) struct Pipes {
     has_spares: bool,
     /// Runs the plain twins even where the tuned paths would do.
     #[cfg(test)]
-    pub plain: bool,
+    plain: bool,
 }
 
 /// What the current solver has worked out from the topology.
@@ -112,6 +112,11 @@ impl Pipes {
             net.lane_speed.fill(0.0);
             net.branch_speed.fill(0.0);
         }
+    }
+
+    #[cfg(test)]
+    pub fn use_plain_twins(&mut self) {
+        (self.plain, self.net.changes) = (true, Changes::Everything);
     }
 
     fn runs_plain(&self) -> bool {

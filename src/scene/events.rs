@@ -7,7 +7,7 @@ use super::writing::{list, object, quoted};
 use super::{MOST_PANES, entities};
 use crate::catalogue::Fluids;
 use crate::combat::BiterSize;
-use crate::geometry::{Area, Tile};
+use crate::geometry::{Area, MAX_COORDINATE, Tile};
 use crate::sim::{BITER_NAMES, BasinEdit, Edit, Event, Explosion};
 use crate::tuning::Setting;
 
@@ -120,7 +120,10 @@ pub(super) fn point(at: DVec2) -> String {
     list((at - 0.5).to_array())
 }
 
+/// The part of it that is on the map, since no more can be read back.
 pub(super) fn area(area: Area) -> String {
+    let on_map = |tile: Tile| Tile::from([tile.x, tile.y].map(|along| along.clamp(-MAX_COORDINATE, MAX_COORDINATE)));
+    let area = Area::between(on_map(area.min), on_map(area.max));
     list([area.min.x, area.min.y, area.width(), area.height()])
 }
 

@@ -130,6 +130,12 @@ impl Scene {
     /// Makes an edit now, in one pane or in all. Returns how to undo it, unless every pane refused.
     pub fn apply(&mut self, edit: &Edit, only: Option<usize>, skipped: &mut Vec<Skipped>) -> Option<Vec<Edit>> {
         let (mut undo, several) = (None, self.panes.len() > 1);
+        if let (Edit::Set(settings), Some(only)) = (edit, only)
+            && several
+            && only < self.panes.len()
+        {
+            self.set_apart(settings);
+        }
         for (index, pane) in
             self.panes.iter_mut().enumerate().filter(|(index, _)| only.is_none_or(|only| only == *index))
         {
@@ -150,6 +156,15 @@ impl Scene {
             }
         }
         undo
+    }
+
+    /// Once one pane has changed a constant, each has its own value of it; a file has no other way to keep them.
+    fn set_apart(&mut self, settings: &[Setting]) {
+        for Pane { own_keys, .. } in &mut self.panes {
+            own_keys.extend(settings.iter().map(|setting| setting.key.clone()));
+            own_keys.sort();
+            own_keys.dedup();
+        }
     }
 
     /// Applies the events that are due, then runs one tick in every pane.

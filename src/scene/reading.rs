@@ -6,7 +6,7 @@ use super::json::{Fault, Json, Object, blank_extras};
 use super::state::{self, State};
 use super::{FORMAT, MOST_PANES, Pane, Scene, entities, events, writing};
 use crate::catalogue::{Fluid, Fluids};
-use crate::sim::{Edit, Event, Founding};
+use crate::sim::{Edit, Event, Founding, Simulation};
 use crate::tuning::{BadSetting, Setting, pipes};
 use crate::world::{MAX_BOXES, Placement};
 
@@ -223,6 +223,12 @@ fn read_entities(json: Json<'_>, fluids: &Fluids, text: &str) -> Result<(Vec<Pla
     Ok((placements, lines.collect()))
 }
 
+/// One of the further panes of a `state` block, which has none of its own.
+fn read_pane(text: String) -> Result<Simulation, ReadError> {
+    let draft = Draft { panes: Vec::new(), ..parse(text)? };
+    Ok(draft.build()?.scene.panes.swap_remove(0).sim)
+}
+
 impl Draft {
     fn build(mut self) -> Result<Opened, ReadError> {
         if self.panes.is_empty() {
@@ -261,7 +267,10 @@ impl Draft {
             };
             sims.push(first.resume(found(self.founding, &self.panes[0].1)).map_err(damaged)?);
             for text in other_panes.into_iter().take(self.panes.len() - 1) {
-                sims.push(Scene::read(text, &[]).map_err(|error| damaged(error.to_string()))?.scene.sim().clone());
+                sims.push(read_pane(text).map_err(|error| damaged(error.to_string()))?);
+            }
+            if sims.iter().any(|sim| sim.tick() != tick) {
+                return Err(damaged(format!("its panes are not at tick {tick}")));
             }
         } else {
             let mut foundings = vec![self.founding];
@@ -292,6 +301,11 @@ impl Draft {
             (past > 0)
                 .then(|| format!("{past} events were left out, because they come before the scene's tick, {tick}")),
         );
+        let idle =
+            self.events.iter().find_map(|event| Some((event.tick, event.pane.filter(|&pane| pane >= panes.len())?)));
+        notes.extend(idle.map(|(tick, pane)| {
+            format!("the event at tick {tick} is for pane {}, which the scene does not have", pane + 1)
+        }));
         let events = self.events.split_off(past).into();
         Ok(Opened { scene: Scene { panes, events, title: self.title, about: self.about, view: self.view }, notes })
     }

@@ -144,7 +144,7 @@ impl Scene {
         section(out, "events", self.events.iter().map(|event| events::write(event, fluids)))?;
 
         let biters_are_exact = sim.combat().biters().all(|(at, _)| (at * 256.0).fract() == DVec2::ZERO);
-        if !sim.is_pristine() || !biters_are_exact {
+        if !self.panes.iter().all(|pane| pane.sim.is_pristine()) || !biters_are_exact {
             let other_panes = self.panes[1..].iter().map(|pane| Self::of(pane.sim.clone()).to_text()).collect();
             out.write_all(b",\n \"state\": ")?;
             state::write(out, &State { first: sim.moment(), other_panes }, crc.sum())?;

@@ -120,7 +120,10 @@ pub(super) fn rebuild(placed: Placed) -> Edit {
     Edit::Place(Placement { order: Some(placed.order), ..Placement::empty(placed.entity) })
 }
 
+/// The point as a file gives it back: to a binary fraction of a tile.
 fn on_map(point: glam::DVec2) -> Result<glam::DVec2, Refusal> {
+    const PARTS_PER_TILE: f64 = 65_536.0;
+    let point = (point * PARTS_PER_TILE).round() / PARTS_PER_TILE;
     if point.is_finite() && Tile::containing(point).is_on_map() {
         Ok(point)
     } else {

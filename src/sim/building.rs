@@ -261,7 +261,8 @@ impl Simulation {
         }
     }
 
-    fn follow(&mut self, old: &Placed, new: &Placed) {
+    /// Brings an entity's probe, basin and part in combat into line with a change.
+    pub(super) fn follow(&mut self, old: &Placed, new: &Placed) {
         self.move_probe(Some(old), Some(new));
         if old.entity.settings().brood != new.entity.settings().brood {
             self.combat.remove(old.entity.at);

@@ -38,24 +38,24 @@ impl Founding {
     /// Also returns a sentence for each repair that was needed.
     pub fn build(self) -> Result<(Simulation, Vec<String>), Misfit> {
         let (mut sim, unnamed) = self.erect()?;
-        let supplies: FxHashSet<BoxId> = unnamed.iter().flat_map(Placed::box_ids).collect();
-        // Contents with no fluid named have none yet, so they are booked once every system has one.
-        let conflicts = sim.separate_fluids(|id| supplies.contains(&id));
-        for mut placed in unnamed {
-            let fluid = placed.box_ids().map(|id| sim.pipes.fluid(id)).min().unwrap_or(FluidId::WATER);
-            placed.entity.configure(|own| own.filter = Some(fluid));
-            placed.box_ids().for_each(|id| sim.pipes.set_fluid(id, fluid));
-            sim.world.put(&placed);
-            sim.pipes.update(&placed);
-            sim.basins.entry(placed.entity.at).and_modify(|reservoir| reservoir.fluid = fluid);
+        let (basins, sources): (Vec<_>, Vec<_>) =
+            unnamed.into_iter().partition(|placed| placed.entity.kind().job == Job::Basin);
+        let mut conflicts = Vec::new();
+        // A basin carries its fluid from one system to another, so it has to be named before they are settled.
+        if !basins.is_empty() {
+            conflicts = sim.separate_fluids(|_| false);
+            basins.into_iter().for_each(|basin| sim.name_fluid(basin));
         }
+        let supplies: FxHashSet<BoxId> = sources.iter().flat_map(Placed::box_ids).collect();
+        conflicts.extend(sim.separate_fluids(|id| supplies.contains(&id)));
+        sources.into_iter().for_each(|source| sim.name_fluid(source));
+        // Contents with no fluid named had none until now, so they are booked last.
         let stored = sim.stored();
         for (id, _) in sim.fluids.iter() {
             let account = &mut sim.pipes.ledger[id];
             (account.initial.0, account.produced.0) = (stored[id.index()].0 + account.lost.0, 0);
         }
         sim.pipes.prepare();
-        sim.pristine &= conflicts.is_empty();
         let notes = sim.describe_repairs(&conflicts);
         Ok((sim, notes))
     }
@@ -81,6 +81,8 @@ impl Founding {
             let sited = sim.check_entity(placement, None).and_then(|()| sim.site(placement));
             let mut placed = sited.map_err(|refusal| Misfit { index: index as usize, refusal })?;
             placed.order = placement.order.unwrap_or(Order(index));
+            // A file keeps the sequence of the build order, and only its state block the numbers.
+            sim.pristine &= placed.order == Order(index);
             let kind = placed.entity.kind();
             if kind.job.fixes_fluid() && placed.entity.settings().filter.is_none() {
                 placed.entity.configure(|own| own.filter = kind.fluid);
@@ -118,6 +120,17 @@ impl Simulation {
         self.pristine &= placement.amount > 0.0 || placement.fluid == FluidId::NONE;
     }
 
+    /// Gives a source or basin that names no fluid that of its system, or else water.
+    fn name_fluid(&mut self, mut placed: Placed) {
+        let marks = || placed.box_ids().filter_map(|id| self.pipes.fluid(id).some());
+        let fluid = marks().min().unwrap_or(FluidId::WATER);
+        placed.entity.configure(|own| own.filter = Some(fluid));
+        placed.box_ids().for_each(|id| self.pipes.set_fluid(id, fluid));
+        self.world.put(&placed);
+        self.pipes.update(&placed);
+        self.basins.entry(placed.entity.at).and_modify(|reservoir| reservoir.fluid = fluid);
+    }
+
     /// Leaves one fluid in each system, and shuts what would bring another in.
     pub(super) fn separate_fluids(&mut self, is_bare_supply: impl Fn(BoxId) -> bool) -> Vec<Conflict> {
         let conflicts = self.pipes.unify_fluids(is_bare_supply);
@@ -126,8 +139,10 @@ impl Simulation {
                 placed.entity.on = false;
                 self.world.put(&placed);
                 self.pipes.update(&placed);
+                self.follow(&placed, &placed);
             }
         }
+        self.pristine &= conflicts.is_empty();
         conflicts
     }
 

@@ -14,7 +14,7 @@ mod inspect;
 mod moment;
 mod probes;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};

@@ -8,10 +8,13 @@ use super::probes::{HISTORY_TICKS, Reading};
 use super::{Founding, Simulation};
 use crate::catalogue::FluidId;
 use crate::geometry::Direction;
-use crate::pipes::{Account, CYCLE, MachineState, Solver, Stop, Tally};
+use crate::pipes::{Account, CYCLE, MachineState, STEPS_PER_UNIT, Solver, Stop, Tally};
 use crate::tuning::{Setting, Tuning};
-use crate::world::{MAX_FILL, Order, Placed, PortId};
+use crate::world::{MAX_FILL, MAX_VOLUME, Order, Placed, PortId};
 use crate::{basin, combat, particles};
+
+/// Steps a tick: all that the fullest box could hold.
+const FASTEST: f32 = (MAX_FILL * MAX_VOLUME * STEPS_PER_UNIT) as f32;
 
 /// Lists run over the entities in build order, then over their boxes, then their ports.
 #[derive(Serialize, Deserialize)]
@@ -146,11 +149,11 @@ impl Moment {
                     && (!whole || steps.fract() == 0.0);
                 sim.pipes.set_fluid(id, fluid(mark)?);
                 sim.pipes.set_steps_unbooked(id, possible.then_some(steps)?);
-                sim.pipes.restore_spare(id, spare);
+                sim.pipes.restore_spare(id, (spare as usize <= sim.pipes.boxes()).then_some(spare)?);
             }
             let mut fits = true;
             visit_link_ends(&placed, |port| {
-                match sim.pipes.speed(port).map(|_| speeds.next().filter(|speed| speed.is_finite())) {
+                match sim.pipes.speed(port).map(|_| speeds.next().filter(|speed| speed.abs() <= FASTEST)) {
                     Some(Some(speed)) => sim.pipes.restore_speed(port, speed),
                     Some(None) => fits = false,
                     None => {}
@@ -185,7 +188,7 @@ impl Moment {
                     .heads
                     .iter_mut()
                     .zip(heads)
-                    .filter(|(_, saved)| saved.is_finite())
+                    .filter(|(_, saved)| (0.0..=2.0).contains(saved))
                     .for_each(|(head, saved)| *head = saved);
                 reservoir.basin.restore(inside)?;
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{CellRect, Condition, Entity, HoldMode, Opening, Placement};
 use crate::catalogue::{FluidId, Job, Kind};
-use crate::geometry::{Direction, Size};
+use crate::geometry::{Direction, Size, Tile};
 use crate::tuning::did_you_mean;
 
 pub(crate) const MAX_VOLUME: f64 = 1_000_000.0;
@@ -107,6 +107,10 @@ impl Field {
             Self::Level(Some(value)) => (value, 0.0, 1.0),
             Self::When(Some(Condition { amount, .. })) => (amount, -1e10, 1e10),
             Self::Window(Some(ticks)) => (ticks.into(), 1.0, MAX_WINDOW_TICKS.into()),
+            Self::Brood(size) => (size.into(), 0.0, 3.0),
+            Self::Walls(ref walls) => {
+                (walls.as_flattened().iter().max().map_or(0.0, |&most| most.into()), 0.0, u16::MAX.into())
+            }
             Self::Cells(Some(cells)) => (cells.into(), 2.0, 32.0),
             Self::Size(Some(size)) => (size.width.min(size.height).into(), 2.0, 255.0),
             Self::Label(Some(ref label)) if label.trim().is_empty() => return Err("a label cannot be empty".into()),
@@ -219,7 +223,8 @@ impl Entity {
     /// The limits that depend on more than one field.
     pub fn check(&self) -> Result<(), String> {
         let footprint = self.footprint();
-        if !footprint.min.is_on_map() || !footprint.max.is_on_map() {
+        let watched = self.settings().condition.map(|condition| condition.tank);
+        if ![footprint.min, footprint.max].into_iter().chain(watched).all(Tile::is_on_map) {
             return Err(format!("{} is off the map; coordinates go to ±1,000,000", self.describe()));
         }
         if self.kind().job != Job::Basin {

@@ -1,0 +1,133 @@
+//! Seeded networks of every kind in the catalogue, and seeded edits to them.
+
+use crate::catalogue::{FluidId, Fluids, Job, ModelId, kinds};
+use crate::geometry::{Area, Direction, Tile};
+use crate::keyed::Key;
+use crate::pipes::Solver;
+use crate::sim::{Edit, Simulation};
+use crate::tuning::{Setting, pipes};
+use crate::world::{Condition, Entity, Field, HoldMode, Order, Placement};
+
+/// Entities start within it. It lies across four chunks.
+pub(crate) const ARENA: Area = Area { min: Tile::new(-7, -6), max: Tile::new(6, 5) };
+
+pub(crate) struct Dice(Key);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(Key::new(seed))
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.with(1);
+        self.0.below(bound as u64) as usize
+    }
+
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())].clone()
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
+    }
+
+    fn tile(&mut self) -> Tile {
+        ARENA.min.offset(self.below(ARENA.width() as usize) as i32, self.below(ARENA.height() as usize) as i32)
+    }
+
+    fn fluid(&mut self) -> Option<FluidId> {
+        Fluids::default().find(self.pick(&["water", "water", "steam", "crude-oil", "none", "none"]))
+    }
+
+    fn model(&mut self) -> ModelId {
+        let rare = |job| !matches!(job, Job::Basin | Job::Spawner | Job::Goal);
+        let small = kinds().iter().filter(|kind| rare(kind.job) && kind.size.width.max(kind.size.height) <= 5);
+        let name = match self.below(40) {
+            0..26 => "pipe",
+            26..38 => self.pick(&["underground", "underground", "pump", "pump", "source", "drain", "tank"]),
+            _ => self.pick(&small.map(|kind| kind.name.as_str()).collect::<Vec<_>>()),
+        };
+        self.pick(&ModelId::named(name).siblings().collect::<Vec<_>>())
+    }
+
+    /// One that means the same however the build is turned.
+    fn field(&mut self) -> Field {
+        match self.below(14) {
+            0..3 => Field::On(self.below(3) > 0),
+            3..6 => Field::Amount(self.pick(&[0.0, 0.0005, 3.3, 50.0, 100.0, 400.0, 20_000.0])),
+            6 => Field::Fluid(self.fluid()),
+            7 => Field::Filter(self.fluid()),
+            8 => Field::Volume(self.pick(&[None, Some(1.0), Some(7.7), Some(32_000.0), Some(32_000.0), Some(1e6)])),
+            9 => Field::Rate(self.pick(&[None, Some(0.0), Some(0.01), Some(777.0), Some(6e7)])),
+            10 => Field::BaseLevel(self.pick(&[None, Some(-100.0), Some(0.5), Some(100.0)])),
+            11 => Field::Area(self.pick(&[None, Some(0.01), Some(10_000.0)])),
+            12 => {
+                let (level, mode) = (Field::Level(Some(0.3)), Field::Mode(self.pick(&HoldMode::ALL)));
+                self.pick(&[level, mode, Field::Speed(Some(50.0)), Field::Productivity(Some(3.0))])
+            }
+            _ => Field::Label(Some(format!("probe {}", self.below(6)).into())),
+        }
+    }
+
+    fn placement(&mut self) -> Placement {
+        let mut placement = Placement::empty(Entity::new(self.model(), self.tile(), self.pick(&Direction::ALL)));
+        let condition = Condition { tank: self.tile(), above: self.below(2) == 0, amount: 20.0 };
+        // What the kind does not have is refused, and so left out.
+        _ = placement.set(Field::When((self.below(4) == 0).then_some(condition)));
+        if placement.entity.kind().job == Job::Source {
+            _ = placement.set(Field::Fluid(self.fluid()));
+        }
+        while self.below(5) == 0 {
+            _ = placement.set(self.field());
+        }
+        placement
+    }
+
+    /// An edit that means the same however the build is turned or ordered. It may well be refused.
+    pub fn even_edit(&mut self) -> Edit {
+        match self.below(20) {
+            0..9 => Edit::Place(self.placement()),
+            9..12 => Edit::Remove(self.tile()),
+            12 => Edit::Flush(self.tile()),
+            _ => Edit::Change(self.tile(), vec![self.field()]),
+        }
+    }
+
+    pub fn edit(&mut self) -> Edit {
+        let place = |dice: &mut Self| (dice.below(2) == 0).then(|| Order(dice.below(200) as u32));
+        match self.below(20) {
+            0..3 => Edit::Change(self.tile(), vec![Field::Facing(self.pick(&Direction::ALL))]),
+            3 => Edit::Change(self.tile(), vec![Field::Mirror(true), self.field()]),
+            4 => Edit::Reorder(vec![(self.tile(), place(self))]),
+            5 => Edit::Place(Placement { order: place(self), ..self.placement() }),
+            6 if self.below(3) == 0 => Edit::Set(vec![self.pick(&[
+                Setting::new(&pipes::PIPE_VOLUME, 30.0),
+                Setting::new(&pipes::PIPE_VOLUME, 100.0),
+                Setting::new(&pipes::ORDER, 0.0),
+                Setting::new(&pipes::ORDER, 1.0),
+                Setting::new(&pipes::ORDER, 2.0),
+                Setting::new(&pipes::TUNNELS, 1.0),
+                Setting::new(&pipes::EXTENT, 6.0),
+                Setting::new(&pipes::MIXING, 0.0),
+            ])]),
+            _ => self.even_edit(),
+        }
+    }
+
+    /// Built one edit at a time, as in the window.
+    pub fn network(&mut self, solver: Solver, allow_mixing: bool) -> Simulation {
+        let mut sim = Simulation::default();
+        let mixing = Setting::new(&pipes::MIXING, f64::from(u8::from(allow_mixing)));
+        sim.apply(&Edit::Set(vec![solver.setting(), mixing])).unwrap();
+        for _ in 0..230 {
+            _ = sim.apply(&Edit::Place(self.placement()));
+        }
+        sim
+    }
+}
+
+/// The seeds to try with each solver. `FLUIDBOX_SEEDS` asks for a longer search.
+pub(crate) fn cases(solvers: &[Solver], seeds: u64) -> Vec<(Solver, u64)> {
+    let seeds = std::env::var("FLUIDBOX_SEEDS").map_or(seeds, |seeds| seeds.parse().unwrap());
+    (0..seeds).flat_map(|seed| solvers.iter().map(move |&solver| (solver, seed * 5 + solver as u64))).collect()
+}

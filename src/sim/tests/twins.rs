@@ -1,0 +1,35 @@
+//! Each tuned solver, with the plan that it repairs after every edit, gives the bits of its plain twin.
+
+use super::random::{Dice, cases};
+use super::threads::large_scene;
+use crate::pipes::Solver;
+use crate::sim::Simulation;
+
+fn compare(mut tuned: Simulation, dice: &mut Dice, rounds: usize, case: (Solver, u64)) {
+    let mut plain = tuned.clone();
+    plain.pipes.use_plain_twins();
+    for _ in 0..rounds {
+        for _ in 0..dice.below(5) {
+            let edit = dice.edit();
+            assert_eq!(tuned.apply(&edit), plain.apply(&edit), "{case:?}: tick {}", tuned.tick());
+        }
+        tuned.step();
+        plain.step();
+        tuned.assert_same(&plain, case);
+    }
+}
+
+#[test]
+fn on_random_networks() {
+    for case @ (solver, seed) in cases(&Solver::ALL, 6) {
+        let mut dice = Dice::new(seed);
+        compare(dice.network(solver, false), &mut dice, 100, case);
+    }
+}
+
+#[test]
+fn on_long_runs_and_meshes_over_several_grids() {
+    for solver in Solver::ALL {
+        compare(large_scene(solver, 72), &mut Dice::new(1), 14, (solver, 1));
+    }
+}
