@@ -1,10 +1,10 @@
 //! Keeps the core in step with the world as entities are built, changed and removed.
 
 use super::machines::Machine;
-use super::network::BoxSpec;
+use super::network::{BoxSpec, Changes};
 use super::terminals::Terminal;
 use super::topology::{Owner, Shape, Slot};
-use super::{MachineState, Pipes, steps_from_units};
+use super::{MachineState, Pipes, Solver, steps_from_units};
 use crate::catalogue::{BoxKind, FluidId, Job, Role};
 use crate::world::{BoxId, Entity, Join, MAX_FILL, Placed, PortId};
 
@@ -64,6 +64,9 @@ impl Pipes {
                 self.spill_spares();
                 let links: Vec<_> = self.net.topo.around(slot).collect();
                 links.iter().for_each(|link| self.net.set_speed(link, 0.0));
+            }
+            if spec.owner.order != old.owner.order && self.rules.solver == Solver::Legacy {
+                self.net.changes = Changes::Everything;
             }
             if spec != old {
                 self.set_steps(placed.box_id(index), self.net.amounts.get(slot).min(MAX_FILL * f64::from(spec.volume)));

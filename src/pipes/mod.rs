@@ -47,7 +47,7 @@ pub(crate) struct Pipes {
     pub ledger: Ledger,
     /// Whether `net.spare` may hold anything.
     has_spares: bool,
-    /// Runs the plain twins even where the tuned paths would do.
+    /// Runs the plain twins even where the tuned paths would do, and finds all pools afresh after an edit.
     #[cfg(test)]
     plain: bool,
 }
@@ -119,12 +119,11 @@ impl Pipes {
         (self.plain, self.net.changes) = (true, Changes::Everything);
     }
 
-    fn runs_plain(&self) -> bool {
+    fn is_twin(&self) -> bool {
         #[cfg(test)]
-        if self.plain {
-            return true;
-        }
-        self.rules.allow_mixing
+        return self.plain;
+        #[cfg(not(test))]
+        false
     }
 
     /// Brings the layout and the solver's plan up to date with the edits since the last call.
@@ -135,9 +134,13 @@ impl Pipes {
             return;
         }
         self.pumps.unbind();
-        let (plain, topo, rules) = (self.runs_plain(), &self.net.topo, &self.rules);
+        let (plain, topo, rules) = (self.is_twin() || self.rules.allow_mixing, &self.net.topo, &self.rules);
         self.prepared = match (rules.solver, std::mem::replace(&mut self.prepared, Prepared::Nothing)) {
-            (Solver::Segment, _) => Prepared::Pools(segment::Pools::new(topo, rules)),
+            (Solver::Segment, old) => {
+                let mut pools = if let Prepared::Pools(pools) = old { pools } else { segment::Pools::default() };
+                pools.update(topo, if self.is_twin() { &Changes::Everything } else { &changes }, rules);
+                Prepared::Pools(pools)
+            }
             _ if plain => Prepared::Nothing,
             (Solver::Legacy, old) => {
                 let mut schedule =

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::amounts::{Whole, share, speed_of, with_whole_amounts};
-use super::network::Network;
+use super::network::{Changes, Network};
 use super::plan::FULL;
 use super::rules::Rules;
 use super::topology::{Link, Slot, Topology};
@@ -19,7 +19,11 @@ pub(super) struct Pools {
     pool_of: Vec<u32>,
     /// The links between pools, each seen from the end that may give.
     borders: Vec<Link>,
+    /// The runs in `members` whose pool an edit has dissolved. Such a pool stays in the list, with no members.
+    dissolved: usize,
 }
+
+const UNPOOLED: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
 struct Pool {
@@ -50,19 +54,40 @@ pub(super) fn flow_limit(rules: &Rules, giver_fill: f64, receiver_fill: f64) -> 
 }
 
 impl Pools {
-    pub fn new(topo: &Topology, rules: &Rules) -> Self {
-        const UNPOOLED: u32 = u32::MAX;
-        let pooled = |a: Slot, b: Slot| {
-            topo.role[a] == Role::Through && topo.role[b] == Role::Through && topo.fluid[a] == topo.fluid[b]
+    /// Finds afresh the pools that an edit touched or lies beside.
+    pub fn update(&mut self, topo: &Topology, changes: &Changes, rules: &Rules) {
+        let touched = match changes {
+            Changes::Slots(touched) if self.dissolved * 2 <= self.members.len() => touched,
+            _ => {
+                *self = Self { pool_of: vec![UNPOOLED; topo.len()], ..Self::default() };
+                return self.find(topo, rules, topo.slots());
+            }
         };
-        let mut plan = Self { pool_of: vec![UNPOOLED; topo.len()], ..Self::default() };
+        self.pool_of.resize(topo.len(), UNPOOLED);
+        let mut loose: Vec<Range<u32>> = touched.iter().map(|&slot| slot..slot + 1).collect();
+        let beside = |slot: Slot| topo.links_of(slot).map(|link| link.b).chain([slot]);
+        for slot in touched.iter().flat_map(|&slot| beside(slot as Slot)) {
+            let Some(pool) = self.pools.get_mut(self.pool_of[slot] as usize) else { continue };
+            for run in &self.members[std::mem::take(pool).members] {
+                self.pool_of[run.start as Slot..run.end as Slot].fill(UNPOOLED);
+                self.dissolved += 1;
+                loose.push(run.clone());
+            }
+        }
+        self.borders.retain(|link| self.pool_of[link.a] != UNPOOLED);
+        let seeds = loose.into_iter().flatten().map(|slot| slot as Slot);
+        self.find(topo, rules, seeds.filter(|&slot| topo.owner[slot].standing));
+    }
+
+    /// Adds the pools of those of these boxes that are in none.
+    fn find(&mut self, topo: &Topology, rules: &Rules, seeds: impl Iterator<Item = Slot>) {
         let mut slots: Vec<u32> = Vec::new();
-        for seed in topo.slots() {
-            if plan.pool_of[seed] != UNPOOLED {
+        for seed in seeds {
+            if self.pool_of[seed] != UNPOOLED {
                 continue;
             }
-            let index = plan.pools.len() as u32;
-            plan.pool_of[seed] = index;
+            let index = self.pools.len() as u32;
+            self.pool_of[seed] = index;
             slots.clear();
             slots.push(seed as u32);
             let (mut next, mut bounds, mut volume) = (0, topo.owner[seed].footprint(), 0);
@@ -70,23 +95,23 @@ impl Pools {
                 (next, bounds, volume) =
                     (next + 1, bounds.union(topo.owner[slot].footprint()), volume + topo.volume[slot] as i64);
                 for link in topo.links_of(slot) {
-                    if !pooled(slot, link.b) {
-                        plan.borders.extend((topo.role[slot].gives() && topo.role[link.b].takes()).then_some(link));
-                    } else if std::mem::replace(&mut plan.pool_of[link.b], index) == UNPOOLED {
+                    let [own, other] = [slot, link.b].map(|slot| topo.role[slot]);
+                    if [own, other] != [Role::Through; 2] {
+                        self.borders.extend((own.gives() && other.takes()).then_some(link));
+                    } else if topo.fluid[slot] == topo.fluid[link.b] && self.pool_of[link.b] == UNPOOLED {
+                        // Two-way boxes of different fluids pass nothing; an empty one has by now taken its neighbour's.
+                        self.pool_of[link.b] = index;
                         slots.push(link.b as u32);
                     }
                 }
             }
             slots.sort_unstable();
-            let first = plan.members.len();
+            let first = self.members.len();
             let runs = slots.chunk_by(|&a, &b| a + 1 == b && topo.volume[a as Slot] == topo.volume[b as Slot]);
-            plan.members.extend(runs.map(|run| run[0]..run[0] + run.len() as u32));
+            self.members.extend(runs.map(|run| run[0]..run[0] + run.len() as u32));
             let overextended = slots.len() > 1 && bounds.width().max(bounds.height()) > rules.extent;
-            plan.pools.push(Pool { members: first..plan.members.len(), volume, overextended, ..Pool::default() });
+            self.pools.push(Pool { members: first..self.members.len(), volume, overextended, ..Pool::default() });
         }
-        // Two-way boxes of different fluids pass nothing, but an empty one has by now taken its neighbour's fluid.
-        plan.borders.retain(|link| topo.role[link.a] != Role::Through || topo.role[link.b] != Role::Through);
-        plan
     }
 
     fn of(&self, slot: Slot) -> &Pool {
@@ -163,7 +188,7 @@ impl Pools {
 
     /// No box may be given the remainder, or a turned build would differ; the pool keeps it.
     fn spread<A: Whole>(&self, topo: &Topology, amounts: &mut [A], spare: &mut [u32]) {
-        for pool in &self.pools {
+        for pool in self.pools.iter().filter(|pool| !pool.members.is_empty()) {
             let (members, mut left) = (&self.members[pool.members.clone()], pool.amount);
             for run in members.iter().map(|run| run.start as Slot..run.end as Slot) {
                 let volume = topo.volume[run.start] as i64;

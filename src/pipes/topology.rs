@@ -90,7 +90,7 @@ impl Joint {
 }
 
 /// Where a link's speed is kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum LinkId {
     Lane(u32),
     Branch(u32),

@@ -4,10 +4,12 @@
 //! links that don't wait for each other are taken in turn, which keeps the processor busy.
 
 pub(super) mod plain;
+mod repair;
 
 use std::ops::Range;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::amounts::Amounts;
 use super::network::{Changes, Network};
@@ -20,12 +22,16 @@ const STANDSTILL: f64 = 1e-6;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Schedule {
-    /// End to end over all slots.
+    /// End to end over the slots that there were at the last full plan.
     parts: Vec<Part>,
+    /// The boxes whose links to older ones have left the parts since, to be taken after all the rest.
+    late_slots: FxHashSet<Slot>,
+    /// Those links. It spans all slots.
+    late: Part,
 }
 
 /// Slots that no link leaves.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Part {
     slots: Range<Slot>,
     turns: Vec<Turn>,
@@ -43,41 +49,32 @@ struct Turn {
 }
 
 impl Schedule {
-    /// Replans the parts that an edit touched.
     pub fn update(&mut self, topo: &Topology, changes: &Changes, ordering: Ordering) {
-        let mut old = std::mem::take(&mut self.parts).into_iter().peekable();
-        let is_touched = |slots: &Range<Slot>| match changes {
-            Changes::Slots(touched) => touched.iter().any(|&slot| slots.contains(&(slot as Slot))),
-            Changes::Everything => true,
-        };
-        let kept: Vec<(Range<Slot>, Option<Part>)> = (independent_ranges(topo).into_iter())
-            .map(|slots| {
-                while old.next_if(|part| part.slots.start < slots.start).is_some() {}
-                let same = old.next_if(|part| part.slots == slots).filter(|_| !is_touched(&slots));
-                (slots, same)
-            })
-            .collect();
-        self.parts = kept
-            .into_par_iter()
-            .map(|(slots, same)| same.unwrap_or_else(|| Part::plan(topo, slots, ordering)))
-            .collect();
+        if let Changes::Slots(touched) = changes
+            && self.repair(topo, touched, ordering)
+        {
+            return;
+        }
+        *self = Self::default();
+        let ranges = independent_ranges(topo).into_par_iter();
+        self.parts = ranges.map(|slots| Part::plan(topo, slots.clone(), slots, ordering)).collect();
     }
 
     pub fn step(&mut self, net: &mut Network, rules: &Rules) {
         let Amounts::Real(amounts) = &mut net.amounts else { unreachable!("legacy keeps fractions of a step") };
-        let (mut amounts, mut speeds) = (amounts.as_mut_slice(), net.lane_speed.as_mut_slice());
+        let (mut amounts_left, mut speeds_left) = (amounts.as_mut_slice(), net.lane_speed.as_mut_slice());
         let mut jobs = Vec::with_capacity(self.parts.len());
         for part in &mut self.parts {
             let own = ..part.slots.len();
-            jobs.extend(amounts.split_off_mut(own).zip(speeds.split_off_mut(own)).map(|arrays| (part, arrays)));
+            jobs.extend(
+                amounts_left.split_off_mut(own).zip(speeds_left.split_off_mut(own)).map(|arrays| (part, arrays)),
+            );
         }
-        jobs.into_par_iter().for_each(|(part, (amounts, speeds))| {
-            part.branches.iter_mut().for_each(|(branch, speed)| *speed = net.branch_speed[*branch as usize]);
-            part.step(&net.topo, rules, amounts, speeds);
-        });
-        for &(branch, speed) in self.parts.iter().flat_map(|part| &part.branches) {
-            net.branch_speed[branch as usize] = speed;
-        }
+        jobs.into_par_iter()
+            .for_each(|(part, (amounts, speeds))| part.step(&net.topo, rules, amounts, speeds, &net.branch_speed));
+        self.parts.iter().for_each(|part| part.store(&mut net.branch_speed));
+        self.late.step(&net.topo, rules, amounts, &mut net.lane_speed, &net.branch_speed);
+        self.late.store(&mut net.branch_speed);
     }
 }
 
@@ -105,11 +102,12 @@ fn independent_ranges(topo: &Topology) -> Vec<Range<Slot>> {
 }
 
 impl Part {
-    fn plan(topo: &Topology, slots: Range<Slot>, ordering: Ordering) -> Self {
+    /// Takes the links whose younger end is one of `younger`.
+    fn plan(topo: &Topology, slots: Range<Slot>, younger: impl Iterator<Item = Slot>, ordering: Ordering) -> Self {
         // A link's round is one after the last that touched either of its boxes.
         let mut last_round = vec![0_u32; slots.len()];
         let (mut turns, mut branches) = (Vec::new(), Vec::new());
-        for link in plain::links_by_age(topo, slots.clone(), ordering) {
+        for link in plain::links_by_age(topo, younger, ordering) {
             let (a, b) = (link.a - slots.start, link.b - slots.start);
             let round = last_round[a].max(last_round[b]) + 1;
             (last_round[a], last_round[b]) = (round, round);
@@ -126,7 +124,19 @@ impl Part {
         Self { slots, turns: turns.into_iter().map(|(_, turn)| turn).collect(), branches }
     }
 
-    fn step(&mut self, topo: &Topology, rules: &Rules, amounts: &mut [f64], lane_speed: &mut [f32]) {
+    fn store(&self, branch_speed: &mut [f32]) {
+        self.branches.iter().for_each(|&(branch, speed)| branch_speed[branch as usize] = speed);
+    }
+
+    fn step(
+        &mut self,
+        topo: &Topology,
+        rules: &Rules,
+        amounts: &mut [f64],
+        lane_speed: &mut [f32],
+        branch_speed: &[f32],
+    ) {
+        self.branches.iter_mut().for_each(|(branch, speed)| *speed = branch_speed[*branch as usize]);
         let (first, count) = (self.slots.start, amounts.len());
         let (shape, volume) = (&topo.shape[first..][..count], &topo.volume[first..][..count]);
         let (role, fluid, lane_speed) =

@@ -1,7 +1,5 @@
 //! `legacy` as its formula reads: one pass, in place, over the links in the order they came to be.
 
-use std::ops::Range;
-
 use crate::catalogue::MAX_PORTS;
 use crate::pipes::network::Network;
 use crate::pipes::plan::FULL;
@@ -51,8 +49,8 @@ pub(in crate::pipes) fn work_out(net: &Network, rules: &Rules, link: &Link) -> (
     (working, flow)
 }
 
-/// The links of these slots, by the younger end and then the older. Each is seen from the end that it is stored from.
-pub(super) fn links_by_age(topo: &Topology, slots: Range<Slot>, ordering: Ordering) -> Vec<Link> {
+/// The links from these slots to older ones, by the younger end and then the older. Each is seen from the end that it is stored from.
+pub(super) fn links_by_age(topo: &Topology, slots: impl Iterator<Item = Slot>, ordering: Ordering) -> Vec<Link> {
     let rank = |slot: Slot| ordering.age_rank(topo.owner[slot].order, topo.owner[slot].at);
     let mut links = Vec::new();
     for (slot, port) in slots.flat_map(|slot| (0..MAX_PORTS).map(move |port| (slot, port))) {

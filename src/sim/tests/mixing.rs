@@ -115,7 +115,7 @@ fn where_mixing_is_allowed_a_drop_blocks_a_pipe() {
         let mut sim = line_with_a_drop(solver);
         sim.edit(r#"{"change": [6, 0], "to": {"filter": "water"}}"#);
         sim.run(600);
-        assert_eq!((sim.flow_of("out"), sim.fluid_at(3, 0)), (0.0, "crude-oil"), "{solver:?}");
+        assert_eq!((sim.flow_of("out"), sim.balances()[1].1.stored), (0.0, 0.5), "{solver:?}");
         assert!(sim.amount_at(2, 0) > 99.0, "{solver:?}");
         sim.assert_sound(solver);
     }
