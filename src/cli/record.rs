@@ -131,36 +131,38 @@ fn area(text: &str) -> Result<Area, String> {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    args.threads.pool()?.install(|| {
-        let format = Format::of(&args.output)?;
-        let mut scene = open(args)?;
-        let take = take(args, &scene)?;
-        take.check()?;
-        if let Some(fps) = args.fps.filter(|&fps| format.fps(fps) != fps) {
-            super::warn(format_args!("a GIF cannot play at {fps} frames a second; recording {}", format.fps(fps)));
-        }
+    // Only the simulating goes to the pool. A worker that had drawn could still be ending as the driver shuts down.
+    let pool = args.threads.pool()?;
+    let format = Format::of(&args.output)?;
+    let mut scene = pool.install(|| open(args))?;
+    let take = take(args, &scene)?;
+    take.check()?;
+    if let Some(fps) = args.fps.filter(|&fps| format.fps(fps) != fps) {
+        super::warn(format_args!("a GIF cannot play at {fps} frames a second; recording {}", format.fps(fps)));
+    }
 
-        // In ticks, because running to the first frame can be most of the work.
-        let start = scene.tick();
-        let (bar, mut skipped) = (super::progress_bar(take.first_tick + take.ticks - start, "ticks"), Vec::new());
-        let frames = |tick, view| {
+    // In ticks, because running to the first frame can be most of the work.
+    let start = scene.tick();
+    let (bar, mut skipped) = (super::progress_bar(take.first_tick + take.ticks - start, "ticks"), Vec::new());
+    let frames = |tick, view| {
+        pool.install(|| {
             while scene.tick() < tick {
                 scene.step(&mut skipped);
                 skipped.drain(..).for_each(|skipped| bar.suspend(|| super::warn(skipped)));
                 bar.inc(1);
             }
             Ok(scene.panes.iter().map(|pane| pane.sim.frame(view)).collect())
-        };
-        let outcome = video::record(&take, &args.output, frames, |_, _| ControlFlow::Continue(()))?;
-        drop(bar);
-        match outcome {
-            Outcome::Written { frames, last_tick } => {
-                let unit = if frames == 1 { "frame" } else { "frames" };
-                super::print(&format!("wrote {}: {frames} {unit}, up to tick {last_tick}", args.output.display()))
-            }
-            Outcome::Cancelled => Ok(()),
+        })
+    };
+    let outcome = video::record(&take, &args.output, frames, |_, _| ControlFlow::Continue(()))?;
+    drop(bar);
+    match outcome {
+        Outcome::Written { frames, last_tick } => {
+            let unit = if frames == 1 { "frame" } else { "frames" };
+            super::print(&format!("wrote {}: {frames} {unit}, up to tick {last_tick}", args.output.display()))
         }
-    })
+        Outcome::Cancelled => Ok(()),
+    }
 }
 
 /// Several solvers replace the scene's own panes. Each is opened afresh, so that it is exactly what `run` would step.

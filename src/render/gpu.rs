@@ -1,6 +1,6 @@
 //! The graphics device, with or without a window.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::pipelines::Pipelines;
 
@@ -39,7 +39,9 @@ impl Gpu {
         // Outside a desktop session Mesa's Vulkan driver works, but prints errors about Wayland as it starts.
         let has_session = !cfg!(target_os = "linux") || std::env::var_os("XDG_RUNTIME_DIR").is_some();
         let first = if has_session { wgpu::Backends::PRIMARY } else { wgpu::Backends::GL };
-        open(first).or_else(|_| open(wgpu::Backends::all()))
+        let gpu = open(first).or_else(|_| open(wgpu::Backends::all()))?;
+        keep_driver_loaded(&gpu.instance, gpu.adapter.get_info().backend);
+        Ok(gpu)
     }
 
     pub fn for_surface(instance: wgpu::Instance, surface: &wgpu::Surface<'_>) -> Result<Self, GpuError> {
@@ -71,6 +73,16 @@ impl Gpu {
             usage,
             view_formats: &[],
         })
+    }
+}
+
+/// Dropping the last instance unloads the driver, and a thread that has used OpenGL then crashes as it ends, in a
+/// destructor that is no longer there. So the first instance of each back end is kept for good.
+fn keep_driver_loaded(instance: &wgpu::Instance, backend: wgpu::Backend) {
+    static KEPT: Mutex<Vec<(wgpu::Backend, wgpu::Instance)>> = Mutex::new(Vec::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    if kept.iter().all(|(other, _)| *other != backend) {
+        kept.push((backend, instance.clone()));
     }
 }
 
