@@ -19,16 +19,19 @@ fn batch(values: &[f32], index: usize) -> Lanes {
     values.as_chunks().0[index]
 }
 
-/// From each particle of a batch to one other.
-///
 /// The loops below ask for this one candidate ahead. A square root takes so long to arrive that a processor
 /// would otherwise stand idle for it.
+#[inline(always)]
+fn length(dx: f32, dy: f32) -> f32 {
+    (dx * dx + dy * dy + TINY).sqrt()
+}
+
+/// From each particle of a batch to one other.
 #[inline(always)]
 fn distances(x: &Lanes, y: &Lanes, other_x: f32, other_y: f32) -> Lanes {
     let mut distances = [0.0; LANES];
     for lane in 0..LANES {
-        let (dx, dy) = (other_x - x[lane], other_y - y[lane]);
-        distances[lane] = (dx * dx + dy * dy + TINY).sqrt();
+        distances[lane] = length(other_x - x[lane], other_y - y[lane]);
     }
     distances
 }
@@ -55,14 +58,14 @@ pub(super) fn pressure(law: &Law, walls: &Walls, bands: &[Band], out: &mut Press
         let (mut density, mut near) = ([-1.0; LANES], [-1.0; LANES]);
         for band in bands {
             let run = band.within(&reach);
-            let mut next = distances(&x, &y, band.x[run.start], band.y[run.start]);
+            let mut distance = distances(&x, &y, band.x[run.start], band.y[run.start]);
             let ahead = run.start + 1..run.end + 1;
             for (&next_x, &next_y) in band.x[ahead.clone()].iter().zip(&band.y[ahead]) {
-                let distance = std::mem::replace(&mut next, distances(&x, &y, next_x, next_y));
                 for lane in 0..LANES {
                     let q = positive(1.0 - distance[lane] * per_radius);
                     density[lane] += q * q;
                     near[lane] += q * q * q;
+                    distance[lane] = length(next_x - x[lane], next_y - y[lane]);
                 }
             }
         }
@@ -104,19 +107,22 @@ pub(super) fn force(law: &Law, bands: &[Band], pressures: &[Pressures], out: &mu
             let (next_xs, next_ys) = (&band.x[run.start + 1..][..xs.len()], &band.y[run.start + 1..][..xs.len()]);
             let (vxs, vys) = (&band.vx[run.clone()], &band.vy[run.clone()]);
             let (their_pressure, their_near) = (&their_pressure[run.clone()], &their_near[run.clone()]);
-            let mut next = distances(&x, &y, band.x[run.start], band.y[run.start]);
+            let mut distance = distances(&x, &y, band.x[run.start], band.y[run.start]);
             for other in 0..xs.len() {
-                let distance = std::mem::replace(&mut next, distances(&x, &y, next_xs[other], next_ys[other]));
+                // Read out here, so that the loop over the lanes has no bounds to check.
+                let (other_x, other_y, other_vx, other_vy) = (xs[other], ys[other], vxs[other], vys[other]);
+                let (other_pressure, other_near) = (their_pressure[other], their_near[other]);
+                let (next_x, next_y) = (next_xs[other], next_ys[other]);
                 for lane in 0..LANES {
                     let q = positive(1.0 - distance[lane] * per_radius);
-                    let (dvx, dvy) = (vxs[other] - vx[lane], vys[other] - vy[lane]);
+                    let per_cell = q / distance[lane];
+                    distance[lane] = length(next_x - x[lane], next_y - y[lane]);
+                    let (dvx, dvy) = (other_vx - vx[lane], other_vy - vy[lane]);
                     let pull = viscosity.linear + viscosity.quadratic * (dvx * dvx + dvy * dvy);
-                    let (drag, per_cell) =
-                        (q * if pull < viscosity.most { pull } else { viscosity.most }, q / distance[lane]);
-                    let push =
-                        (pressure[lane] + their_pressure[other] + (near[lane] + their_near[other]) * q) * per_cell;
-                    ax[lane] += drag * dvx - push * (xs[other] - x[lane]);
-                    ay[lane] += drag * dvy - push * (ys[other] - y[lane]);
+                    let drag = q * if pull < viscosity.most { pull } else { viscosity.most };
+                    let push = (pressure[lane] + other_pressure + (near[lane] + other_near) * q) * per_cell;
+                    ax[lane] += drag * dvx - push * (other_x - x[lane]);
+                    ay[lane] += drag * dvy - push * (other_y - y[lane]);
                 }
             }
         }

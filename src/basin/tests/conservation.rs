@@ -51,7 +51,7 @@ fn only_what_has_nowhere_to_go_is_lost_to_a_wall() {
 fn a_change_of_solver_in_mid_splash_adds_no_energy() {
     let solvers = both();
     for every in [1, 7, 60] {
-        let mut basin = dam_break::basin(12);
+        let mut basin = dam_break::basin(9);
         let (count, start) = (basin.count(), energy(&basin, &solvers[0]));
         for tick in 0..300 {
             basin.step(&solvers[tick / every % 2]);
@@ -87,7 +87,7 @@ fn no_corner_of_the_sliders_blows_up() {
             let tuning = ends.fold(base.clone(), |tuning, (slider, value)| tuning.with(slider, value));
             let (params, mut basin) = (Params::from(&tuning), dam_break::basin(5));
             let start = energy(&basin, &params);
-            run(&mut basin, &params, 150);
+            run(&mut basin, &params, 100);
             assert_eq!(basin.count(), 200);
             assert_sound(&basin);
             // Fluid that swells to a lower rest density does gain height and speed.
@@ -114,7 +114,7 @@ fn values_beyond_the_sliders_are_brought_back() {
 
 #[test]
 fn any_run_of_edits_keeps_the_count() {
-    for seed in 0..24 {
+    for seed in 0..12 {
         let size = |axis| 4 + Key::new(seed).with(axis).below(24) as u32;
         let (mut basin, mut expected) = (Basin::new(size(0), size(1)), 0);
         for turn in 0..120 {

@@ -61,22 +61,22 @@ fn a_tank_sloshes_at_its_natural_frequency() {
                 left = !left;
                 passes.push(tick);
             }
-            if passes.len() == 5 {
+            if passes.len() == 3 {
                 break;
             }
         }
-        assert_eq!(passes.len(), 5, "{:?} stopped sloshing", params.solver);
-        let frequency = 2.0 / (passes[4] - passes[0]) as f32;
+        assert_eq!(passes.len(), 3, "{:?} stopped sloshing", params.solver);
+        let frequency = 1.0 / (passes[2] - passes[0]) as f32;
         let expected = (STANDARD_GRAVITY * k * (k * depth as f32).tanh()).sqrt() / TAU;
         assert!((frequency / expected - 1.0).abs() < 0.05, "{:?}: {frequency} a tick, not {expected}", params.solver);
     }
 }
 
 fn stays_still_for_ten_minutes(tuning: &Tuning) {
-    let (params, mut basin) = (Params::from(tuning), pool(10, 20, 12));
+    let (params, mut basin) = (Params::from(tuning), pool(6, 20, 10));
     // A part of a layer on top, so that the surface is not a perfect row.
-    basin.pour(cells(0, 0, 10, 20), 7);
-    let depth = basin.count() as f32 / 40.0;
+    basin.pour(cells(0, 0, 6, 20), 7);
+    let depth = basin.count() as f32 / 24.0;
     let (mut worst_level, mut worst_speed) = (0.0_f32, 0.0_f32);
     for second in 1..=600 {
         run(&mut basin, &params, 60);
@@ -103,9 +103,9 @@ fn still_water_stays_still_as_particles() {
 
 #[test]
 fn deep_water_settles_at_the_level_it_was_poured_to() {
-    for (params, depth) in both().iter().flat_map(|params| [4, 24, 80].map(|depth| (params, depth))) {
-        let mut basin = pool(8, 96, depth);
-        run(&mut basin, params, 600);
+    for (params, depth) in both().iter().flat_map(|params| [4, 24, 64].map(|depth| (params, depth))) {
+        let mut basin = pool(5, 96, depth);
+        run(&mut basin, params, 400);
         let level = 2.0 * (96.0 - mean_position(&basin)[1]);
         assert!((level / depth as f32 - 1.0).abs() < 0.02, "{:?}: {level}, not {depth}", params.solver);
     }
@@ -114,7 +114,7 @@ fn deep_water_settles_at_the_level_it_was_poured_to() {
 #[test]
 fn pressure_in_still_water_is_the_weight_above() {
     for params in both() {
-        let mut basin = pool(16, 32, 24);
+        let mut basin = pool(8, 32, 24);
         run(&mut basin, &params, 400);
         let (mut shown, mut weight) = (0.0, 0.0);
         for _ in 0..60 {

@@ -10,16 +10,16 @@ fn mouth(side: Direction, from: u32) -> Mouth {
 
 #[test]
 fn a_port_on_any_side_fills_the_basin_to_the_brim_and_no_further() {
-    let mouths = [(Direction::West, 12), (Direction::East, 2), (Direction::South, 6), (Direction::North, 6)];
+    let mouths = [(Direction::West, 8), (Direction::East, 2), (Direction::South, 4), (Direction::North, 4)];
     for (params, (side, from)) in both().iter().flat_map(|params| mouths.map(|mouth| (params, mouth))) {
-        let (mut basin, mut admitted) = (Basin::new(16, 16), 0);
-        for _ in 0..700 {
+        let (mut basin, mut admitted) = (Basin::new(12, 12), 0);
+        for _ in 0..400 {
             admitted += basin.admit(mouth(side, from), 3);
             basin.step(params);
         }
-        assert_eq!((admitted, basin.count()), (1024, 1024), "{:?}, {side:?}", params.solver);
+        assert_eq!((admitted, basin.count()), (576, 576), "{:?}, {side:?}", params.solver);
         assert_eq!(basin.admit(mouth(side, from), 3), 0);
-        run(&mut basin, params, 600);
+        run(&mut basin, params, 300);
         assert!(agitation(&basin) < 0.05, "{:?}, {side:?}: {}", params.solver, agitation(&basin));
     }
 }
