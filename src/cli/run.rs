@@ -1,11 +1,11 @@
 //! `fluidbox run`: steps a scene as fast as it will go, and reports.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
 use crate::pipes::Solver;
@@ -41,6 +41,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
+    if let Some(csv) = &args.csv {
+        let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let is_scene = args.save.iter().chain([&args.scene]).any(|scene| whole(scene) == whole(csv));
+        ensure!(!is_scene, "--csv would replace the scene {}; give it another file", csv.display());
+    }
     args.threads.pool()?.install(|| {
         let mut scene = super::open_scene(&args.scene, args.solver, &args.settings)?;
         // Before the run, so that a path that cannot be written does not cost it.
@@ -63,9 +68,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
         }
         if let Some(mut file) = save {
             let bar = super::progress_bar(scene.sim().world().len() as u64, "entities");
-            scene.write(&mut file, |done| {
-                (done % 4096 == 0).then(|| bar.set_position(done as u64)).unwrap_or_default()
-            })?;
+            let progress = |done: usize| {
+                if done.is_multiple_of(4096) {
+                    bar.set_position(done as u64);
+                }
+            };
+            scene.write(&mut file, progress)?;
             file.commit()?;
         }
         let report = report(scene.sim(), spent.as_secs_f64() * 1e3 / args.ticks.max(1) as f64);

@@ -3,11 +3,15 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::geometry::Tile;
 use crate::tuning::{did_you_mean, parse_number};
+
+const MOST_ITEMS: usize = 16_000_000;
+/// Objects are small, and their keys are compared pair by pair.
+const MOST_KEYS: usize = 4096;
 
 /// Something wrong with a piece of the text, which is known by its address until the whole text gives it a line.
 #[derive(Debug)]
@@ -116,8 +120,17 @@ impl<'a> Json<'a> {
     }
 
     pub fn list(self) -> Result<Vec<Self>, Fault> {
-        let items = serde_json::from_str::<Vec<&RawValue>>(self.0).map_err(|_| self.expected("a list in [ ]"))?;
-        Ok(items.into_iter().map(|raw| Self(raw.get())).collect())
+        self.list_of_at_most(MOST_ITEMS, "a list holds at most 16 million items")
+    }
+
+    /// Stops reading as soon as there are too many.
+    pub fn list_of_at_most(self, most: usize, too_many: &str) -> Result<Vec<Self>, Fault> {
+        let mut items = Vec::new();
+        match serde_json::Deserializer::from_str(self.0).deserialize_seq(Items { into: &mut items, most }) {
+            _ if items.len() > most => Err(self.fault(too_many)),
+            Ok(()) => Ok(items),
+            Err(_) => Err(self.expected("a list in [ ]")),
+        }
     }
 
     pub fn each<T>(self, read: impl FnMut(Self) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
@@ -130,7 +143,8 @@ impl<'a> Json<'a> {
         shape: &str,
         read: impl FnMut(Self) -> Result<T, Fault>,
     ) -> Result<[T; N], Fault> {
-        let items = self.list().ok().filter(|items| items.len() == N).ok_or_else(|| self.expected(shape))?;
+        let items =
+            self.list_of_at_most(N, "").ok().filter(|items| items.len() == N).ok_or_else(|| self.expected(shape))?;
         let values: Vec<T> = items.into_iter().map(read).collect::<Result<_, _>>()?;
         values.try_into().map_err(|_| self.expected(shape))
     }
@@ -147,8 +161,7 @@ impl<'a> Json<'a> {
 
     pub fn object(self) -> Result<Object<'a>, Fault> {
         let Entries(entries) = serde_json::from_str(self.0).map_err(|_| self.expected("an object in { }"))?;
-        // Objects are small, but a hostile one must not take quadratic time.
-        if entries.len() > 4096 {
+        if entries.len() > MOST_KEYS {
             return Err(self.fault("this object has more than 4,096 keys"));
         }
         for (index, (key, value)) in entries.iter().enumerate() {
@@ -207,6 +220,28 @@ pub(super) fn unknown_key(key: &str, value: Json<'_>, known: &[&str]) -> Fault {
     value.fault(format!("unknown key \"{key}\"; {}", did_you_mean(key, known.iter().copied())))
 }
 
+struct Items<'a, 'b> {
+    into: &'b mut Vec<Json<'a>>,
+    most: usize,
+}
+
+impl<'de> Visitor<'de> for Items<'de, '_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<S: SeqAccess<'de>>(self, mut list: S) -> Result<(), S::Error> {
+        while self.into.len() <= self.most
+            && let Some(item) = list.next_element::<&RawValue>()?
+        {
+            self.into.push(Json(item.get()));
+        }
+        Ok(())
+    }
+}
+
 struct Entries<'a>(Vec<(Cow<'a, str>, Json<'a>)>);
 
 impl<'de> Deserialize<'de> for Entries<'de> {
@@ -225,45 +260,8 @@ impl<'de> Visitor<'de> for Entries<'de> {
     fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Self, M::Error> {
         while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
             let key = Json(key.get()).word().map_err(|fault| serde::de::Error::custom(fault.message))?;
-            self.0.push((key, Json(value.get())));
+            self.0.extend((self.0.len() <= MOST_KEYS).then_some((key, Json(value.get()))));
         }
         Ok(self)
     }
-}
-
-/// Blanks out comments and trailing commas, so that every line keeps its number.
-pub(super) fn blank_extras(text: &str) -> String {
-    let mut bytes = text.as_bytes().to_vec();
-    let (mut at, mut open_comma) = (0, None);
-    while at < bytes.len() {
-        let rest = &text.as_bytes()[at..];
-        let until = |end: &[u8], from: usize| {
-            rest[from..].windows(end.len()).position(|part| part == end).map(|found| from + found + end.len())
-        };
-        let comment = match rest {
-            [b'/', b'/', ..] | [b'#', ..] => Some(until(b"\n", 1).unwrap_or(rest.len())),
-            [b'/', b'*', ..] => until(b"*/", 2),
-            _ => None,
-        };
-        if let Some(length) = comment {
-            bytes[at..at + length].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
-            at += length;
-            continue;
-        }
-        match (rest[0], open_comma) {
-            (b']' | b'}', Some(comma)) => bytes[comma] = b' ',
-            (b'"', _) => {
-                at += 1;
-                while at < bytes.len() && bytes[at] != b'"' {
-                    at += 1 + usize::from(bytes[at] == b'\\');
-                }
-            }
-            _ => {}
-        }
-        if !rest[0].is_ascii_whitespace() {
-            open_comma = (rest[0] == b',').then_some(at);
-        }
-        at += 1;
-    }
-    String::from_utf8(bytes).expect("whole characters were blanked")
 }

@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::json::{Fault, Json, Object, blank_extras};
+use super::json::{Fault, Json, Object};
 use super::state::{self, State};
+use super::text::blank_extras;
 use super::{FORMAT, MOST_PANES, Pane, Scene, entities, events, writing};
 use crate::catalogue::{Fluid, Fluids};
-use crate::sim::{Edit, Event, Founding, Simulation};
+use crate::sim::{Edit, Event, Founding, Refusal, Simulation};
 use crate::tuning::{BadSetting, Setting, pipes};
 use crate::world::{MAX_BOXES, Placement};
 
@@ -86,6 +87,8 @@ fn syntax_error(error: &serde_json::Error, text: &str) -> ReadError {
             let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
             let hint = if line.contains(['“', '”', '\'']) {
                 "use straight double quotes"
+            } else if line.as_bytes().windows(3).any(|part| matches!(part, [b'0'..=b'9', b',', b'0'..=b'9'])) {
+                "check its commas, and write numbers as 1200 or 0.05"
             } else {
                 "check its commas, quotes and brackets"
             };
@@ -99,7 +102,7 @@ fn syntax_error(error: &serde_json::Error, text: &str) -> ReadError {
 
 fn parse(mut text: String) -> Result<Draft, ReadError> {
     if Json::parse(&text).is_err() {
-        text = blank_extras(&text);
+        text = blank_extras(text);
         Json::parse(&text).map_err(|error| syntax_error(&error, &text))?;
     }
     Json::checked(&text).object().and_then(|object| read_draft(object, &text)).map_err(|fault| located(fault, &text))
@@ -185,26 +188,22 @@ fn read_fluids(json: Json<'_>) -> Result<Fluids, Fault> {
 }
 
 fn read_panes(json: Json<'_>, fluids: &Fluids) -> Result<Vec<(Option<String>, Vec<Setting>)>, Fault> {
-    let panes = json.each(|pane| {
+    let read = |pane: Json<'_>| {
         let mut pane = pane.object()?.allow(&["title", "solver", "set"])?;
         let mut settings = pane.read("set", |set| events::read_settings(set, fluids))?.unwrap_or_default();
         settings.extend(pane.read("solver", |solver| events::read_setting(pipes::SOLVER.key, solver, fluids))?);
         Ok((pane.read("title", Json::scalar)?.map(String::from), settings))
-    })?;
-    if panes.len() > MOST_PANES {
-        Err(json.fault(format!("a scene has at most {MOST_PANES} panes")))
-    } else {
-        Ok(panes)
-    }
+    };
+    json.list_of_at_most(MOST_PANES, &format!("a scene has at most {MOST_PANES} panes"))?
+        .into_iter()
+        .map(read)
+        .collect()
 }
 
 /// With the line of each.
 fn read_entities(json: Json<'_>, fluids: &Fluids, text: &str) -> Result<(Vec<Placement>, Vec<u32>), Fault> {
     const BATCH: usize = 1 << 16;
-    let items = json.list()?;
-    if items.len() > MAX_BOXES {
-        return Err(json.fault("a scene holds at most 16 million fluid boxes"));
-    }
+    let items = json.list_of_at_most(MAX_BOXES, &Refusal::TooManyBoxes.to_string())?;
     let mut placements = Vec::with_capacity(items.len());
     for batch in items.chunks(BATCH) {
         // Collected in order, so that the first fault is the one reported on any number of threads.

@@ -9,7 +9,7 @@ use crate::basin::{Basin, Cells, Mouth, Stats};
 use crate::catalogue::{FluidId, Job};
 use crate::geometry::{Area, Tile};
 use crate::pipes::{Ledger, STEPS_PER_UNIT};
-use crate::world::{BoxId, CellRect, Placed};
+use crate::world::{BoxId, CellRect, Entity, Placed};
 
 /// What one particle carries: one unit.
 const PARTICLE_STEPS: f64 = STEPS_PER_UNIT;
@@ -32,6 +32,12 @@ pub(super) struct Reservoir {
 
 fn cells_of([x, y, width, height]: CellRect) -> Cells {
     Cells { x, y, width, height }
+}
+
+/// Of a basin with no walls, so that an amount stays valid while they are drawn.
+pub(super) fn capacity_steps(entity: &Entity) -> f64 {
+    let (columns, rows) = entity.cells();
+    f64::from(Basin::new(columns, rows).cells_capacity()) * PARTICLE_STEPS
 }
 
 const EVERYWHERE: CellRect = [0, 0, Basin::MAX_CELLS, Basin::MAX_CELLS];

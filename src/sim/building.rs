@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use super::{Edit, Refusal, Simulation};
+use super::{Edit, Refusal, Simulation, basins};
 use crate::catalogue::{FluidId, Job};
 use crate::combat::BiterSize;
 use crate::pipes::{Admission, Arrival, Lock, TRACE_STEPS, steps_from_units, units_from_steps};
@@ -171,11 +171,17 @@ impl Simulation {
         {
             return Err(Refusal::LabelTaken { label: label.clone(), at: probe.at });
         }
-        let most = boxes.first().map_or(0.0, |own| MAX_FILL * f64::from(self.pipes.volume_for(entity, own)));
-        if entity.kind().job != Job::Basin && steps_from_units(placement.amount) > most {
+        let (most, why) = match entity.kind().job {
+            Job::Basin if placement.amount > 0.0 => (basins::capacity_steps(entity), "which fills its cells"),
+            _ => {
+                let volume = boxes.first().map_or(0.0, |own| self.pipes.volume_for(entity, own));
+                (MAX_FILL * f64::from(volume), "four times its volume")
+            }
+        };
+        if steps_from_units(placement.amount) > most {
             let (entity, amount, most) = (entity.describe(), placement.amount, units_from_steps(most));
             return Err(Refusal::Invalid(format!(
-                "{entity} cannot hold {amount}; the amount may be up to {most}, four times its volume"
+                "{entity} cannot hold {amount}; the amount may be up to {most}, {why}"
             )));
         }
         Ok(())

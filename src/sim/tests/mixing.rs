@@ -1,6 +1,6 @@
 //! Fluids never mix: an edit that would join two is refused, or, where mixing is allowed, they block each other.
 
-use super::support::{build, entity, line, open, pipes};
+use super::support::{assert_near, build, entity, line, open, pipes};
 use crate::geometry::Tile;
 use crate::pipes::Solver;
 use crate::sim::Simulation;
@@ -115,7 +115,8 @@ fn where_mixing_is_allowed_a_drop_blocks_a_pipe() {
         let mut sim = line_with_a_drop(solver);
         sim.edit(r#"{"change": [6, 0], "to": {"filter": "water"}}"#);
         sim.run(600);
-        assert_eq!((sim.flow_of("out"), sim.balances()[1].1.stored), (0.0, 0.5), "{solver:?}");
+        assert_eq!(sim.flow_of("out"), 0.0, "{solver:?}");
+        assert_near(sim.balances()[1].1.stored, 0.5, 1e-9, solver);
         assert!(sim.amount_at(2, 0) > 99.0, "{solver:?}");
         sim.assert_sound(solver);
     }

@@ -126,8 +126,12 @@ impl Dice {
     }
 }
 
-/// The seeds to try with each solver. `FLUIDBOX_SEEDS` asks for a longer search.
-pub(crate) fn cases(solvers: &[Solver], seeds: u64) -> Vec<(Solver, u64)> {
-    let seeds = std::env::var("FLUIDBOX_SEEDS").map_or(seeds, |seeds| seeds.parse().unwrap());
-    (0..seeds).flat_map(|seed| solvers.iter().map(move |&solver| (solver, seed * 5 + solver as u64))).collect()
+/// `FLUIDBOX_SEARCH=20` tries twenty times as many.
+pub(crate) fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("FLUIDBOX_SEARCH").map_or(1, |times| times.parse().unwrap())
+}
+
+/// So many seeds for each solver.
+pub(crate) fn cases(solvers: &[Solver], count: u64) -> Vec<(Solver, u64)> {
+    seeds(count).flat_map(|seed| solvers.iter().map(move |&solver| (solver, seed * 5 + solver as u64))).collect()
 }

@@ -1,0 +1,139 @@
+//! A run that is saved, reopened and continued gives the bits of one that wasn't, and whatever is saved can be opened.
+
+use glam::DVec2;
+
+use super::{EVERYTHING, open, run};
+use crate::geometry::{Area, Tile};
+use crate::pipes::Solver;
+use crate::scene::Scene;
+use crate::sim::tests::random::{Dice, cases};
+use crate::sim::{Edit, Event, Explosion};
+
+#[track_caller]
+fn assert_same(scene: &Scene, other: &Scene, case: impl std::fmt::Debug) {
+    assert_eq!(scene.panes.len(), other.panes.len());
+    for (index, (own, other)) in scene.panes.iter().zip(&other.panes).enumerate() {
+        own.sim.assert_same(&other.sim, (&case, "pane", index));
+        assert!(own.sim.pipes().rules() == other.sim.pipes().rules(), "{case:?}: the constants differ");
+        let [meters, others] = [own, other].map(|pane| format!("{:?}", pane.sim.meters().collect::<Vec<_>>()));
+        assert_eq!(meters, others, "{case:?}");
+    }
+}
+
+#[test]
+fn with_panes_machines_explosions_and_splashes() {
+    let (mut straight, mut reopened) = (open(EVERYTHING), open(EVERYTHING));
+    for ticks in [0, 1, 3, 4, 12, 12, 5, 20, 30] {
+        run(&mut straight, ticks);
+        run(&mut reopened, ticks);
+        let text = reopened.to_text();
+        reopened = open(&text);
+        assert_same(&straight, &reopened, "everything");
+        assert_eq!(reopened.events, straight.events);
+        assert!(reopened.to_text() == text, "tick {}: the file changed on being saved again", straight.tick());
+    }
+    let balance = straight.sim().balance();
+    assert!(balance.lost > 70.0 && straight.sim().counts().particles > 0, "{balance:?}");
+}
+
+#[test]
+fn on_random_networks_under_random_edits() {
+    for case @ (solver, seed) in cases(&Solver::ALL, 3) {
+        let mut dice = Dice::new(seed);
+        let mut straight = Scene::of(dice.network(solver, seed % 3 == 0));
+        let mut reopened = straight.clone();
+        for _ in 0..10 {
+            reopened = open(&reopened.to_text());
+            for edit in [(); 12].map(|()| dice.edit()) {
+                let ticks = dice.below(2) as u64;
+                for scene in [&mut straight, &mut reopened] {
+                    scene.apply(&edit, None, &mut Vec::new());
+                    run(scene, ticks);
+                }
+            }
+            assert_same(&straight, &reopened, case);
+        }
+    }
+}
+
+#[test]
+fn any_edit_can_be_saved_as_an_event() {
+    let (mut scene, mut dice) = (Scene::default(), Dice::new(0));
+    scene.events.extend((0..600).map(|tick| Event { tick, edit: dice.edit(), pane: None }));
+    let mut reopened = open(&scene.to_text());
+    for _ in 0..600 {
+        let (mut skipped, mut also_skipped) = (Vec::new(), Vec::new());
+        scene.step(&mut skipped);
+        reopened.step(&mut also_skipped);
+        assert_eq!(skipped, also_skipped);
+    }
+    assert_same(&scene, &reopened, "events");
+}
+
+#[test]
+fn an_explosion_still_to_come_goes_off_at_the_same_spot() {
+    let mut scene = Scene::default();
+    scene.events.push_back(Event {
+        tick: 0,
+        edit: Edit::Explode(Explosion::Grenade, DVec2::new(0.1, -1.9)),
+        pane: None,
+    });
+    let mut reopened = open(&scene.to_text());
+    run(&mut scene, 1);
+    run(&mut reopened, 1);
+    assert_same(&scene, &reopened, "grenade");
+}
+
+#[test]
+fn an_edit_to_the_second_pane_alone_is_kept() {
+    for edit in [r#"{"remove": [0, 0]}"#, r#"{"set": {"water.c2": 0.2}}"#] {
+        let mut scene = open(r#"{"format": 1, "panes": [{}, {}], "entities": [{"kind": "pipe", "at": [0, 0]}]}"#);
+        scene.apply(&Edit::read(edit, scene.sim().fluids()).unwrap(), Some(1), &mut Vec::new()).unwrap();
+        assert_same(&scene, &open(&scene.to_text()), edit);
+    }
+}
+
+#[test]
+fn a_basin_that_a_repair_shut_stays_shut() {
+    let mut scene = open(
+        r#"{"format": 1, "set": {"mixing": "allow"}, "entities": [
+            {"kind": "basin", "at": [0, 0], "size": [2, 2], "cells": 2, "fluid": "water", "amount": 40},
+            {"kind": "pipe", "at": [2, 1], "fluid": "steam", "amount": 100}],
+            "events": [{"tick": 0, "set": {"mixing": "prevent"}}]}"#,
+    );
+    run(&mut scene, 1);
+    let mut reopened = open(&scene.to_text());
+    run(&mut scene, 9);
+    run(&mut reopened, 9);
+    assert_same(&scene, &reopened, "shut");
+}
+
+#[test]
+fn a_view_past_the_edge_of_the_map_is_cut_to_it() {
+    let scene = Scene { view: Some(Area::between(Tile::new(999_990, 0), Tile::new(1_000_050, 9))), ..Scene::default() };
+    assert_eq!(open(&scene.to_text()).view.map(Area::width), Some(11));
+}
+
+#[test]
+fn a_scene_that_has_not_run_needs_no_state() {
+    let text = r#"{"format": 1, "solver": "wave",
+ "entities": [
+  {"kind": "source", "at": [0, 0], "fluid": "steam"},
+  {"kind": "pipe", "at": [1, 0], "fluid": "steam", "amount": 12.5}]}
+"#;
+    assert_eq!(open(text).to_text(), text);
+}
+
+#[test]
+fn editing_the_entities_drops_the_state_with_a_note_but_reformatting_does_not() {
+    let mut scene = open(EVERYTHING);
+    run(&mut scene, 10);
+    let text = scene.to_text();
+    let pretty = serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(&text).unwrap()).unwrap();
+    assert_same(&scene, &open(&pretty), "pretty");
+
+    let edited = Scene::read(text.replace(r#""rate": 600"#, r#""rate": 601"#), &[]).unwrap();
+    assert!(edited.notes.len() == 1 && edited.notes[0].contains("entities were edited"), "{:?}", edited.notes);
+    assert_eq!((edited.scene.sim().counts().particles, edited.scene.tick()), (0, 10));
+    assert_eq!(edited.scene.sim().amount_at(9, 0), scene.sim().amount_at(9, 0));
+}
