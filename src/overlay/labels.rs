@@ -24,7 +24,7 @@ pub(super) fn notes(sheet: &Sheet, frame: &Frame, taken: &mut Vec<Rect>) {
         return;
     }
     // Whole sizes, or zooming would fill the font atlas.
-    let size = (tile * 0.5).clamp(10.0, 17.0).round();
+    let size = (tile * 0.5).clamp(11.0, 17.0).round();
     for note in &frame.notes {
         let start = sheet.point(note.at.corner());
         let room = (sheet.rect.right() - start.x - size).clamp(14.0 * size * sheet.scale, 48.0 * size * sheet.scale);

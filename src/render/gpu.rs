@@ -76,7 +76,7 @@ impl Gpu {
     }
 }
 
-/// Dropping the last instance unloads the driver, and a thread that has used OpenGL then crashes as it ends, in a
+/// Dropping the last instance unloads the driver, and a thread that has used OpenGL can then crash as it ends, in a
 /// destructor that is no longer there. So the first instance of each back end is kept for good.
 fn keep_driver_loaded(instance: &wgpu::Instance, backend: wgpu::Backend) {
     static KEPT: Mutex<Vec<(wgpu::Backend, wgpu::Instance)>> = Mutex::new(Vec::new());
