@@ -1,0 +1,131 @@
+//! Any tick that is sought is the tick that the straight run had, and undo never resets the run.
+
+use super::*;
+use crate::geometry::Tile;
+use crate::pipes::Solver;
+
+const BUILD: &str = r#"{"format": 1, "entities": [
+    {"kind": "source", "at": [0, 0], "rate": 900}, {"kind": "pipe", "at": [1, 0]}, {"kind": "pipe", "at": [2, 0]},
+    {"kind": "pipe", "at": [2, 1]}, {"kind": "drain", "at": [3, 0], "label": "a"}, {"kind": "drain", "at": [2, 2], "label": "b"},
+    {"kind": "basin", "at": [8, 0], "size": [2, 2], "cells": 4, "amount": 60}],
+  "events": [{"tick": 40, "explode": "biter", "at": [4, 4]}, {"tick": 100, "explode": "grenade", "at": [2, 7]}]}"#;
+
+fn open(budget_bytes: usize) -> Timeline {
+    Timeline::new(Scene::read(BUILD.to_owned(), &[]).unwrap().scene, budget_bytes)
+}
+
+fn edit(timeline: &mut Timeline, gesture: Gesture, text: &str) {
+    let edit = Edit::read(text, timeline.scene().sim().fluids()).unwrap();
+    timeline.edit(gesture, edit, None);
+}
+
+fn hash(timeline: &Timeline) -> u64 {
+    timeline.scene().sim().hash()
+}
+
+/// With the hash of every tick.
+fn run_with_edits(budget_bytes: usize) -> (Timeline, Vec<u64>) {
+    let (mut timeline, mut hashes) = (open(budget_bytes), Vec::new());
+    for tick in 0..=300 {
+        timeline.seek(tick).unwrap();
+        match tick {
+            0 => edit(&mut timeline, Gesture::new(), r#"{"place": {"kind": "pipe", "at": [1, 1]}}"#),
+            60 => edit(&mut timeline, Gesture::new(), r#"{"set": {"water.friction": 0.02}}"#),
+            125 => edit(&mut timeline, Gesture::new(), r#"{"change": [3, 0], "to": {"on": false}}"#),
+            170 => timeline.undo(),
+            210 => edit(&mut timeline, Gesture::new(), r#"{"set": {"solver": "legacy"}}"#),
+            _ => {}
+        }
+        hashes.push(hash(&timeline));
+    }
+    (timeline, hashes)
+}
+
+#[test]
+fn seeking_back_under_a_tiny_budget_gives_the_straight_run() {
+    const BUDGET: usize = 150_000;
+    let (mut timeline, hashes) = run_with_edits(BUDGET);
+    assert!((1..=BUDGET).contains(&timeline.keyframe_bytes()), "{}", timeline.keyframe_bytes());
+    for (tick, straight) in hashes.iter().enumerate().rev() {
+        timeline.seek(tick as u64).unwrap();
+        assert_eq!(hash(&timeline), *straight, "tick {tick}");
+    }
+}
+
+#[test]
+fn an_altered_log_is_caught_at_the_next_keyframe() {
+    let (mut timeline, _) = run_with_edits(DEFAULT_BUDGET_BYTES);
+    timeline.marks.iter_mut().find(|mark| mark.event.tick == 125).unwrap().event.tick = 126;
+    timeline.seek(0).unwrap();
+    assert_eq!((0..300).find_map(|_| timeline.advance().err()), Some(Diverged(180)));
+}
+
+#[test]
+fn a_saved_take_replays_the_run() {
+    let (timeline, hashes) = run_with_edits(DEFAULT_BUDGET_BYTES);
+    let mut replay = Timeline::new(Scene::read(timeline.take().to_text(), &[]).unwrap().scene, 0);
+    replay.seek(300).unwrap();
+    assert_eq!(hash(&replay), hashes[300]);
+}
+
+#[test]
+fn each_pane_is_the_scene_run_alone() {
+    let mut timeline = open(DEFAULT_BUDGET_BYTES);
+    timeline.seek(50).unwrap();
+    let solvers = [Solver::Legacy, Solver::Wave, Solver::Segment, Solver::TwoPhase];
+    timeline.split(&solvers.map(|solver| vec![solver.setting()]));
+    timeline.seek(150).unwrap();
+    for (pane, solver) in timeline.scene().panes.iter().zip(solvers) {
+        let mut alone = Scene::read(BUILD.to_owned(), &[("solver".into(), solver.name().into())]).unwrap().scene;
+        (0..150).for_each(|_| alone.step(&mut Vec::new()));
+        assert_eq!(pane.sim.hash(), alone.sim().hash(), "{}", solver.name());
+    }
+}
+
+#[test]
+fn a_moved_mark_is_as_if_it_had_been_made_then() {
+    let shut_at = |tick: u64, gesture: Gesture| {
+        let mut timeline = open(DEFAULT_BUDGET_BYTES);
+        timeline.seek(tick).unwrap();
+        edit(&mut timeline, gesture, r#"{"change": [0, 0], "to": {"on": false}}"#);
+        timeline.seek(200).unwrap();
+        timeline
+    };
+    let gesture = Gesture::new();
+    let mut moved = shut_at(130, gesture);
+    moved.move_marks(gesture, 70);
+    moved.seek(200).unwrap();
+    assert_eq!(hash(&moved), hash(&shut_at(70, gesture)));
+
+    moved.delete_marks(gesture);
+    moved.seek(200).unwrap();
+    let mut untouched = open(0);
+    untouched.seek(200).unwrap();
+    assert_eq!(hash(&moved), hash(&untouched));
+}
+
+#[test]
+fn undo_takes_back_a_whole_gesture_and_keeps_the_build_order() {
+    let mut timeline = open(DEFAULT_BUDGET_BYTES);
+    timeline.seek(30).unwrap();
+    let standing = |timeline: &Timeline| timeline.scene().sim().world().in_build_order().map(|placed| placed.entity).collect::<Vec<_>>();
+    let (before, drag) = (standing(&timeline), Gesture::new());
+    edit(&mut timeline, drag, r#"{"remove": [1, 0]}"#);
+    timeline.seek(35).unwrap();
+    edit(&mut timeline, drag, r#"{"remove": [2, 0]}"#);
+    timeline.undo();
+    assert_eq!((standing(&timeline), timeline.tick()), (before.clone(), 35));
+    timeline.redo();
+    assert_eq!(standing(&timeline).len(), before.len() - 2);
+}
+
+#[test]
+fn undo_brings_back_what_a_blast_broke() {
+    let mut timeline = open(DEFAULT_BUDGET_BYTES);
+    edit(&mut timeline, Gesture::new(), r#"{"explode": "grenade", "at": [1, 0]}"#);
+    timeline.seek(5).unwrap();
+    assert!(timeline.scene().sim().world().at(Tile::new(1, 0)).is_none());
+    timeline.undo();
+    assert_eq!(timeline.scene().sim().world().len(), 7);
+    assert_eq!(timeline.take_skipped(), []);
+}

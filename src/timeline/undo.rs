@@ -1,0 +1,79 @@
+//! Undo and redo. Each is a new edit made now: the run goes on, and only rewinding brings fluid back.
+
+use super::{Gesture, Timeline};
+use crate::sim::Edit;
+
+const MOST_STEPS: usize = 1000;
+
+#[derive(Clone, Default)]
+pub(super) struct History {
+    undo: Vec<Step>,
+    redo: Vec<Step>,
+}
+
+/// What takes one gesture back, last edit first.
+#[derive(Clone)]
+struct Step {
+    gesture: Gesture,
+    tick: u64,
+    pane: Option<usize>,
+    edits: Vec<Edit>,
+}
+
+impl History {
+    pub fn record(&mut self, gesture: Gesture, tick: u64, pane: Option<usize>, undo: Vec<Edit>) {
+        if undo.is_empty() {
+            return;
+        }
+        self.redo.clear();
+        match self.undo.last_mut().filter(|step| step.gesture == gesture) {
+            // Only where a slider started from matters.
+            Some(step) if step.edits.last().is_some_and(|last| super::same_constants(last, &undo[0])) => {}
+            Some(step) => step.edits.extend(undo),
+            None => self.undo.push(Step { gesture, tick, pane, edits: undo }),
+        }
+        self.undo.drain(..self.undo.len().saturating_sub(MOST_STEPS));
+    }
+
+    /// What has not happened at this tick cannot be taken back.
+    pub fn forget_after(&mut self, tick: u64) {
+        self.undo.retain(|step| step.tick <= tick);
+        self.redo.retain(|step| step.tick <= tick);
+    }
+
+    pub fn forget(&mut self, gesture: Gesture) {
+        self.undo.retain(|step| step.gesture != gesture);
+    }
+}
+
+impl Timeline {
+    pub fn can_undo(&self) -> bool {
+        !self.history.undo.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.history.redo.is_empty()
+    }
+
+    pub fn undo(&mut self) {
+        let back = self.history.undo.pop().map(|step| self.retrace(step));
+        self.history.redo.extend(back);
+    }
+
+    pub fn redo(&mut self) {
+        let back = self.history.redo.pop().map(|step| self.retrace(step));
+        self.history.undo.extend(back);
+    }
+
+    fn retrace(&mut self, step: Step) -> Step {
+        let (gesture, mut edits) = (Gesture::new(), Vec::new());
+        for edit in step.edits.into_iter().rev() {
+            // Undoing a blast lists all that it could have reached, and some of that still stands.
+            let stands = matches!(&edit, Edit::Place(own) if self.scene.sim().world().at(own.entity.at).is_some_and(|placed| placed.entity == own.entity));
+            if !stands {
+                edits.extend(self.log(gesture, edit, step.pane).unwrap_or_default());
+            }
+        }
+        Step { gesture, tick: self.tick(), pane: step.pane, edits }
+    }
+}
