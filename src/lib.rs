@@ -14,6 +14,8 @@
 //!
 //! Without the default features the crate has no graphics dependencies.
 
+#[cfg(feature = "gui")]
+mod app;
 mod basin;
 mod blueprint;
 mod catalogue;
@@ -28,11 +30,16 @@ mod particles;
 mod pipes;
 #[cfg(feature = "gui")]
 mod render;
+#[cfg(feature = "gui")]
+mod runner;
 mod sandbox;
 mod scene;
 mod sim;
 mod storage;
+mod timeline;
 mod tuning;
+#[cfg(feature = "gui")]
+mod ui;
 #[cfg(feature = "gui")]
 mod video;
 mod world;

@@ -8,7 +8,7 @@ mod run;
 mod sweep;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -21,10 +21,12 @@ use crate::storage;
 
 /// A sandbox for Factorio-style fluids.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
+    /// A scene or blueprint string to open in the window
+    file: Option<PathBuf>,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(clap::Subcommand)]
@@ -106,15 +108,25 @@ fn print(line: &str) -> Result<()> {
     }
 }
 
+#[cfg(feature = "gui")]
+use crate::app::run as window;
+
+#[cfg(not(feature = "gui"))]
+fn window(_: Option<PathBuf>) -> Result<()> {
+    anyhow::bail!("this build has no window. Use a subcommand, or build with `--features gui`")
+}
+
 pub(crate) fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Run(args) => run::run(&args),
+    let Cli { file, command } = Cli::parse();
+    let outcome = match command {
+        None => window(file),
+        Some(Command::Run(args)) => run::run(&args),
         #[cfg(feature = "gui")]
-        Command::Record(args) => record::run(&args),
-        Command::Sweep(args) => sweep::run(&args),
-        Command::Import(args) => blueprint::import(&args),
-        Command::Export(args) => blueprint::export(&args),
-        Command::Bench(args) => bench::run(&args),
+        Some(Command::Record(args)) => record::run(&args),
+        Some(Command::Sweep(args)) => sweep::run(&args),
+        Some(Command::Import(args)) => blueprint::import(&args),
+        Some(Command::Export(args)) => blueprint::export(&args),
+        Some(Command::Bench(args)) => bench::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -5,9 +5,9 @@ mod session;
 mod snapshot;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(crate) use session::Session;
@@ -25,7 +25,10 @@ pub(crate) enum Notice {
     Refused(Refusal),
     Warning(String),
     /// The simulation panicked. It is back at its start, paused, with every edit still on the timeline.
-    Crashed { cause: String, take: Box<Scene> },
+    Crashed {
+        cause: String,
+        take: Box<Scene>,
+    },
 }
 
 pub(crate) enum Report {
@@ -107,7 +110,10 @@ impl<R: Fn(Report)> Thread<R> {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             // The start and the log are untouched by whatever went wrong in mid-tick.
             let take = session.timeline().take();
-            (self.report)(Report::Notice(Notice::Crashed { cause: cause.unwrap_or("unknown").to_owned(), take: Box::new(take.clone()) }));
+            (self.report)(Report::Notice(Notice::Crashed {
+                cause: cause.unwrap_or("unknown").to_owned(),
+                take: Box::new(take.clone()),
+            }));
             session.open(take, budget_bytes);
             session.set_paused(true);
             self.stale = false;
@@ -145,7 +151,8 @@ impl<R: Fn(Report)> Thread<R> {
         if self.stale && now >= self.next_snapshot && self.wanted.swap(false, Ordering::AcqRel) {
             (self.report)(Report::Snapshot(Box::new(session.snapshot())));
             // However much is in view, frames get a quarter of this thread at most.
-            self.next_snapshot = now + (now.elapsed() * 4).max(if session.is_seeking() { SEEK_GLIMPSE } else { Duration::ZERO });
+            self.next_snapshot =
+                now + (now.elapsed() * 4).max(if session.is_seeking() { SEEK_GLIMPSE } else { Duration::ZERO });
             self.stale = false;
         }
         true

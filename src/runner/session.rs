@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::Notice;
 use super::clock::Clock;
 use super::snapshot::{Load, MarkGroup, PaneInfo, Snapshot, Time, Watch, group_marks};
-use super::Notice;
 use crate::catalogue::FluidId;
 use crate::scene::Scene;
 use crate::sim::{Balance, Edit, Probe, Simulation, Timings};
@@ -53,7 +53,10 @@ impl Session {
 
     /// Starts another scene, running.
     pub fn open(&mut self, scene: Scene, budget_bytes: usize) {
-        *self = Self { watch: Watch { view: self.watch.view, ..Watch::default() }, ..Self::new(Timeline::new(scene, budget_bytes)) };
+        *self = Self {
+            watch: Watch { view: self.watch.view, ..Watch::default() },
+            ..Self::new(Timeline::new(scene, budget_bytes))
+        };
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -115,7 +118,11 @@ impl Session {
 
     /// How long until there is a tick to run; none while paused.
     pub(super) fn idle_for(&self) -> Option<Duration> {
-        if self.target.is_some() { Some(Duration::ZERO) } else { (!self.paused).then(|| self.clock.wait(Instant::now())) }
+        if self.target.is_some() {
+            Some(Duration::ZERO)
+        } else {
+            (!self.paused).then(|| self.clock.wait(Instant::now()))
+        }
     }
 
     pub(super) fn is_seeking(&self) -> bool {
@@ -140,14 +147,18 @@ impl Session {
         }
         self.report_skipped(false);
         self.note_timings();
-        let hovered = self.watch.hovered.and_then(|tile| self.watched().world().at(tile)).map(|placed| placed.entity.at);
-        let mut probe = hovered.map(|at| self.hover_probe.take().filter(|probe| probe.at == at).unwrap_or_else(|| Probe::new(at)));
+        let hovered =
+            self.watch.hovered.and_then(|tile| self.watched().world().at(tile)).map(|placed| placed.entity.at);
+        let mut probe =
+            hovered.map(|at| self.hover_probe.take().filter(|probe| probe.at == at).unwrap_or_else(|| Probe::new(at)));
         probe.iter_mut().for_each(|probe| probe.sample(self.watched()));
         self.hover_probe = probe;
     }
 
     fn report_skipped(&mut self, by_hand: bool) {
-        let notice = |skipped: crate::scene::Skipped| if by_hand { Notice::Refused(skipped.refusal) } else { Notice::Warning(skipped.to_string()) };
+        let notice = |skipped: crate::scene::Skipped| {
+            if by_hand { Notice::Refused(skipped.refusal) } else { Notice::Warning(skipped.to_string()) }
+        };
         self.notices.extend(self.timeline.take_skipped().into_iter().map(notice));
     }
 
@@ -169,13 +180,21 @@ impl Session {
         }
         let revision = self.timeline.revision();
         self.marks.take_if(|(of, _)| *of != revision);
-        let marks = self.marks.get_or_insert_with(|| (revision, Arc::new(group_marks(self.timeline.marks())))).1.clone();
+        let marks =
+            self.marks.get_or_insert_with(|| (revision, Arc::new(group_marks(self.timeline.marks())))).1.clone();
 
         let (timeline, watch, sim) = (&self.timeline, &self.watch, self.watched());
         let (panes, (start, end)) = (&timeline.scene().panes, timeline.span());
         let hovered = watch.hovered.and_then(|tile| sim.inspect(tile));
-        let hover_probe = self.hover_probe.as_ref().filter(|probe| hovered.as_ref().is_some_and(|own| own.placement.entity.at == probe.at));
-        let info = |(pane, settings): (&crate::scene::Pane, _)| PaneInfo { heading: pane.heading(), title: pane.title.clone(), settings };
+        let hover_probe = self
+            .hover_probe
+            .as_ref()
+            .filter(|probe| hovered.as_ref().is_some_and(|own| own.placement.entity.at == probe.at));
+        let info = |(pane, settings): (&crate::scene::Pane, _)| PaneInfo {
+            heading: pane.heading(),
+            title: pane.title.clone(),
+            settings,
+        };
         Snapshot {
             tick: sim.tick(),
             frames: watch.view.iter().flat_map(|&view| panes.iter().map(move |pane| pane.sim.frame(view))).collect(),
@@ -186,7 +205,11 @@ impl Session {
             hover_meter: hover_probe.and_then(|probe| probe.meter("".into(), sim, true)),
             hovered,
             selected: watch.selected.and_then(|tile| sim.inspect(tile)),
-            refusals: watch.ghosts.iter().filter_map(|ghost| Some((ghost.entity.at, sim.check(ghost).err()?))).collect(),
+            refusals: watch
+                .ghosts
+                .iter()
+                .filter_map(|ghost| Some((ghost.entity.at, sim.check(ghost).err()?)))
+                .collect(),
             balances: self.balances.0.clone(),
             time: Time {
                 start,

@@ -28,7 +28,9 @@ impl Autosave {
         let free = fs::read_dir(root)?.flatten().filter_map(|entry| Self::claim(entry.path(), File::open).ok());
         let (mut left, empty): (Vec<Self>, Vec<Self>) = free.partition(|autosave| autosave.newest().is_some());
         empty.into_iter().for_each(Self::discard);
-        left.sort_by_key(|autosave| std::cmp::Reverse(autosave.newest().and_then(|path| fs::metadata(path).ok()?.modified().ok())));
+        left.sort_by_key(|autosave| {
+            std::cmp::Reverse(autosave.newest().and_then(|path| fs::metadata(path).ok()?.modified().ok()))
+        });
         let folder = tempfile::Builder::new().prefix("window-").tempdir_in(root)?.keep();
         Ok((Self::claim(folder, File::create)?, left))
     }

@@ -59,7 +59,10 @@ impl Preferences {
             Err(cause) => {
                 let aside = path.with_extension("broken.json");
                 let kept = if std::fs::rename(&path, &aside).is_ok() { &aside } else { &path };
-                (Self::default(), Some(format!("The preferences could not be read ({cause}); they are kept in {}", kept.display())))
+                (
+                    Self::default(),
+                    Some(format!("The preferences could not be read ({cause}); they are kept in {}", kept.display())),
+                )
             }
         }
     }

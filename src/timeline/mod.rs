@@ -61,7 +61,16 @@ impl Timeline {
     pub fn new(mut scene: Scene, budget_bytes: usize) -> Self {
         let marks = scene.events.drain(..).map(|event| Mark { gesture: Gesture::new(), event }).collect();
         let (keyframes, end) = (Keyframes::new(scene.clone(), budget_bytes), scene.tick());
-        let mut timeline = Self { scene, marks, applied: 0, revision: 0, keyframes, end, history: undo::History::default(), skipped: Vec::new() };
+        let mut timeline = Self {
+            scene,
+            marks,
+            applied: 0,
+            revision: 0,
+            keyframes,
+            end,
+            history: undo::History::default(),
+            skipped: Vec::new(),
+        };
         timeline.apply_due();
         timeline
     }
@@ -103,7 +112,10 @@ impl Timeline {
 
     /// This moment, with the events still to come.
     pub fn moment(&self) -> Scene {
-        Scene { events: self.marks[self.applied..].iter().map(|mark| mark.event.clone()).collect(), ..self.scene.clone() }
+        Scene {
+            events: self.marks[self.applied..].iter().map(|mark| mark.event.clone()).collect(),
+            ..self.scene.clone()
+        }
     }
 
     /// The start, with every event.
@@ -116,7 +128,8 @@ impl Timeline {
         self.scene.step(&mut self.skipped);
         let tick = self.tick();
         let known = self.keyframes.before(tick);
-        let agrees = known.tick() != tick || known.panes.iter().zip(&self.scene.panes).all(|(a, b)| a.sim.hash() == b.sim.hash());
+        let agrees = known.tick() != tick
+            || known.panes.iter().zip(&self.scene.panes).all(|(a, b)| a.sim.hash() == b.sim.hash());
         if !agrees {
             self.keyframes.drop_after(tick - 1);
         }
@@ -127,7 +140,9 @@ impl Timeline {
     }
 
     fn apply_due(&mut self) {
-        while let Some(Mark { event, .. }) = self.marks.get(self.applied).filter(|mark| mark.event.tick <= self.scene.tick()) {
+        while let Some(Mark { event, .. }) =
+            self.marks.get(self.applied).filter(|mark| mark.event.tick <= self.scene.tick())
+        {
             self.scene.apply(&event.edit, event.pane, &mut self.skipped);
             self.applied += 1;
         }

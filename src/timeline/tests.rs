@@ -108,7 +108,9 @@ fn a_moved_mark_is_as_if_it_had_been_made_then() {
 fn undo_takes_back_a_whole_gesture_and_keeps_the_build_order() {
     let mut timeline = open(DEFAULT_BUDGET_BYTES);
     timeline.seek(30).unwrap();
-    let standing = |timeline: &Timeline| timeline.scene().sim().world().in_build_order().map(|placed| placed.entity).collect::<Vec<_>>();
+    let standing = |timeline: &Timeline| {
+        timeline.scene().sim().world().in_build_order().map(|placed| placed.entity).collect::<Vec<_>>()
+    };
     let (before, drag) = (standing(&timeline), Gesture::new());
     edit(&mut timeline, drag, r#"{"remove": [1, 0]}"#);
     timeline.seek(35).unwrap();

@@ -1,0 +1,313 @@
+//! The open document: opening, saving, autosaving, and asking before unsaved work is lost.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::desk::Desk;
+use super::hand::Hand;
+use super::jobs::{Listing, Progress};
+use super::path_prompt::PathPrompt;
+use super::{blueprints, theme};
+use crate::overlay::Quantity;
+use crate::scene::{Opened, Scene};
+use crate::storage::{self, Autosave};
+
+const AUTOSAVE_EVERY: Duration = Duration::from_secs(20);
+
+type Then = Box<dyn FnOnce(&mut Desk)>;
+
+#[derive(Default)]
+pub(super) struct Document {
+    pub path: Option<PathBuf>,
+    /// The scene's own, for one that has no file.
+    title: Option<String>,
+    /// Counts every change; the next two are its value when the scene was last written.
+    pub changes: u64,
+    saved: u64,
+    autosaved: u64,
+    /// Goes up with each scene that is opened.
+    pub generation: u64,
+    autosave: Option<Autosave>,
+    next_autosave: Option<Instant>,
+    /// What crashed windows left.
+    orphans: Vec<Autosave>,
+    /// What is to happen once unsaved work has been saved or given up.
+    pending: Option<Then>,
+    /// A blueprint string that came in a file, for the importer.
+    pub blueprint: Option<String>,
+    pub closing: bool,
+}
+
+/// What a file turned out to hold.
+pub(crate) enum Content {
+    Scene(Box<Opened>),
+    Blueprint(String),
+}
+
+impl Content {
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let text = storage::read_text(path)?;
+        if blueprints::is_blueprint(&text) {
+            return Ok(Self::Blueprint(text));
+        }
+        let opened =
+            Scene::read(text, &[]).map_err(|error| anyhow::anyhow!("cannot open {}: {error}", path.display()))?;
+        Ok(Self::Scene(Box::new(opened)))
+    }
+}
+
+impl Document {
+    pub fn is_dirty(&self) -> bool {
+        self.changes != self.saved
+    }
+
+    pub fn name(&self) -> String {
+        let file = self.path.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy().into_owned());
+        file.or(self.title.clone()).unwrap_or_else(|| "Untitled".to_owned())
+    }
+
+    /// For naming the files that are made from it.
+    pub fn stem(&self) -> String {
+        let name = self.name();
+        let name = name.strip_suffix(".json").unwrap_or(&name);
+        if self.path.is_some() {
+            name.to_owned()
+        } else {
+            name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-")
+        }
+    }
+
+    /// The window is closing with nothing left to lose.
+    pub fn finish(&mut self) {
+        self.autosave.take().into_iter().for_each(Autosave::discard);
+    }
+}
+
+fn write(scene: &Scene, path: &Path, progress: &Progress) -> std::io::Result<()> {
+    let total = scene.sim().world().len() as f32;
+    storage::save_scene(scene, path, |done| _ = progress.report(done as f32 / total))
+}
+
+impl Desk {
+    pub fn start_autosaves(&mut self) {
+        match Autosave::start() {
+            Ok((own, orphans)) => (self.document.autosave, self.document.orphans) = (Some(own), orphans),
+            Err(error) => self.toasts.warning(format!("There will be no autosaves: {error}")),
+        }
+    }
+
+    /// Replaces the scene, unsaved or not.
+    pub fn open_scene(&mut self, scene: Scene, path: Option<PathBuf>) {
+        let document = &mut self.document;
+        (document.path, document.title, document.generation) = (path, scene.title.clone(), document.generation + 1);
+        (document.saved, document.autosaved) = (document.changes, document.changes);
+        self.to_fit = Some(
+            scene.view.or_else(|| scene.sim().world().bounds()).unwrap_or(crate::geometry::Area::default().grown(7)),
+        );
+        (self.selection, self.hand, self.pane) = (None, Hand::Empty, 0);
+        let sim = scene.sim();
+        self.fluid =
+            sim.meters().find_map(|meter| sim.fluids().find(&meter.fluid?)).unwrap_or(crate::catalogue::FluidId::WATER);
+        let only_stores = sim.meters().next().is_some() && sim.meters().all(|meter| meter.stores);
+        self.look.plot = self.look.plot.map(|_| if only_stores { Quantity::Amount } else { Quantity::Flow });
+        let budget = self.preferences.keyframe_bytes();
+        self.remote.send(move |session| session.open(scene, budget));
+    }
+
+    pub fn take_in(&mut self, content: Content, path: PathBuf) {
+        self.remember(|preferences| preferences.note_recent(&path));
+        match content {
+            Content::Blueprint(text) => self.document.blueprint = Some(text),
+            Content::Scene(opened) => self.unless_unsaved(move |desk| {
+                opened.notes.iter().for_each(|note| desk.toasts.warning(note));
+                desk.open_scene(opened.scene, Some(path));
+            }),
+        }
+    }
+
+    pub fn open_file(&mut self, path: PathBuf) {
+        let read = path.clone();
+        self.spawn(
+            Listing::Shown("Opening".to_owned()),
+            move |_| Content::read(&read),
+            |desk, content| match content {
+                Ok(content) => desk.take_in(content, path),
+                Err(error) => desk.toasts.error(error.to_string()),
+            },
+        );
+    }
+
+    pub fn save(&mut self, then: impl FnOnce(&mut Self) + 'static) {
+        match self.document.path.clone() {
+            Some(path) => self.save_to(path, then),
+            None => self.save_as(then),
+        }
+    }
+
+    pub fn save_as(&mut self, then: impl FnOnce(&mut Self) + 'static) {
+        self.ask_path(PathPrompt::to_write("Save the scene", &self.document.stem(), "json", |desk, path| {
+            desk.save_to(path, then)
+        }));
+    }
+
+    fn save_to(&mut self, path: PathBuf, then: impl FnOnce(&mut Self) + 'static) {
+        let (target, view, changes, generation) =
+            (path.clone(), Some(self.visible_area()), self.document.changes, self.document.generation);
+        let work = move |scene, progress: &_| write(&Scene { view, ..scene }, &target, progress);
+        self.spawn_on_scene(Listing::Shown("Saving".to_owned()), work, move |desk, written| {
+            if desk.report_written(&path, written) && desk.document.generation == generation {
+                desk.remember(|preferences| preferences.note_recent(&path));
+                (desk.document.path, desk.document.saved) = (Some(path), changes);
+                then(desk);
+            }
+        });
+    }
+
+    pub fn save_take(&mut self) {
+        self.ask_path(PathPrompt::to_write(
+            "Save the take",
+            &format!("{}-take", self.document.stem()),
+            "json",
+            |desk, path| {
+                let (take, target, view) =
+                    (desk.remote.ask(|session| session.timeline().take()), path.clone(), Some(desk.visible_area()));
+                let work = move |progress: &_| {
+                    write(&Scene { view, ..take.recv().map_err(std::io::Error::other)? }, &target, progress)
+                };
+                desk.spawn(Listing::Shown("Saving".to_owned()), work, move |desk, written| {
+                    _ = desk.report_written(&path, written)
+                });
+            },
+        ));
+    }
+
+    /// Says how writing a file went, and returns whether it did.
+    pub fn report_written(&mut self, path: &Path, written: Result<(), impl std::fmt::Display>) -> bool {
+        match &written {
+            Ok(()) => self.toasts.info(format!("Saved {}", path.display())),
+            Err(error) => self.toasts.error(format!("{error:#}")),
+        }
+        written.is_ok()
+    }
+
+    /// Goes ahead at once if nothing would be lost, and otherwise asks first.
+    pub fn unless_unsaved(&mut self, then: impl FnOnce(&mut Self) + 'static) {
+        if self.document.is_dirty() { self.document.pending = Some(Box::new(then)) } else { then(self) }
+    }
+
+    pub fn autosave_if_due(&mut self) {
+        let (document, now) = (&mut self.document, Instant::now());
+        let Some(autosave) =
+            document.autosave.as_mut().filter(|_| document.changes != document.autosaved.max(document.saved))
+        else {
+            document.next_autosave = None;
+            return;
+        };
+        // A scene that takes seconds to write is written that much less often.
+        let due = *document
+            .next_autosave
+            .get_or_insert(now + AUTOSAVE_EVERY * (1 + self.snapshot.load.boxes / 250_000) as u32);
+        if now < due {
+            return self.ctx.request_repaint_after(due - now);
+        }
+        let path = autosave.next_path();
+        (document.autosaved, document.next_autosave) = (document.changes, None);
+        self.spawn_on_scene(
+            Listing::Hidden,
+            move |scene, progress| write(&scene, &path, progress),
+            |desk, written| {
+                written.unwrap_or_else(|error| desk.toasts.warning(format!("The autosave failed: {error}")));
+            },
+        );
+    }
+
+    pub fn rescue(&mut self, cause: &str, take: Scene) {
+        let path =
+            self.document.autosave.as_ref().map_or_else(|| self.folder().join("rescued.json"), Autosave::rescue_path);
+        let said = format!(
+            "The simulation stopped on a fault in Fluidbox ({cause}), and is back at its start with your edits on the timeline."
+        );
+        let target = path.clone();
+        self.spawn(
+            Listing::Shown("Saving".to_owned()),
+            move |progress| write(&take, &target, progress),
+            move |desk, written| match written {
+                Ok(()) => desk.toasts.error(format!("{said} The scene is saved as {}", path.display())),
+                Err(error) => desk.toasts.error(format!("{said} Saving it failed too: {error}")),
+            },
+        );
+    }
+
+    pub fn show_file_questions(&mut self) {
+        if let Some(then) = self.document.pending.take() {
+            let buttons = [
+                ("Save", "Save, then go on"),
+                ("Don't save", "Give up the changes"),
+                ("Cancel", "Keep working on this scene"),
+            ];
+            match question(
+                &self.ctx,
+                &format!("Save the changes to {}?", self.document.name()),
+                "They will be lost otherwise.",
+                &buttons,
+            ) {
+                Some(0) => self.save(then),
+                Some(1) => then(self),
+                Some(_) => {}
+                None => self.document.pending = Some(then),
+            }
+        } else if let Some(path) = self.document.orphans.first().and_then(Autosave::newest) {
+            let buttons = [
+                ("Recover", "Open the autosave"),
+                ("Delete", "Delete the autosave"),
+                ("Later", "Ask again at the next start"),
+            ];
+            let Some(answer) = question(
+                &self.ctx,
+                "Recover unsaved work?",
+                "A window closed without saving, and left an autosave.",
+                &buttons,
+            ) else {
+                return;
+            };
+            let orphan = self.document.orphans.remove(0);
+            match answer {
+                0 => self.recover(orphan, path),
+                1 => orphan.discard(),
+                _ => {}
+            }
+        }
+    }
+
+    fn recover(&mut self, orphan: Autosave, path: PathBuf) {
+        // Any others are offered at the next start.
+        self.document.orphans.clear();
+        self.spawn(
+            Listing::Shown("Opening".to_owned()),
+            move |_| storage::open_scene(&path, &[]),
+            |desk, opened| match opened {
+                Ok(Opened { scene, .. }) => {
+                    desk.open_scene(Scene { title: Some("Recovered".to_owned()), ..scene }, None);
+                    desk.document.changes += 1;
+                    // It takes over that folder, so the work is never without a copy.
+                    desk.document.autosave.replace(orphan).into_iter().for_each(Autosave::discard);
+                }
+                Err(error) => desk.toasts.error(error.to_string()),
+            },
+        );
+    }
+}
+
+/// The index of the button that was pressed. Escape is the last.
+fn question(ctx: &egui::Context, title: &str, text: &str, buttons: &[(&str, &str)]) -> Option<usize> {
+    let modal = egui::Modal::new(egui::Id::unique("question")).show(ctx, |ui| {
+        ui.heading(title);
+        theme::hint(ui, text);
+        ui.add_space(6.0);
+        let pressed = |ui: &mut egui::Ui| {
+            buttons.iter().map(|(label, help)| ui.button(*label).on_hover_text(*help).clicked()).collect::<Vec<_>>()
+        };
+        ui.horizontal(pressed).inner.into_iter().position(|clicked| clicked)
+    });
+    modal.inner.or(modal.should_close().then_some(buttons.len() - 1))
+}

@@ -1,0 +1,113 @@
+//! The selection: its properties, what can be done to it, and the working of its connections.
+
+use egui::Ui;
+
+use super::action::Action;
+use super::desk::Desk;
+use super::{basin_tools, fields, hover, theme, toolbox};
+use crate::catalogue::Job;
+use crate::overlay::format;
+use crate::pipes::{Solver, units_from_steps};
+use crate::sim::{Details, Edit, TICKS_PER_S};
+use crate::world::Field;
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
+    let (snapshot, Some(area)) = (desk.snapshot.clone(), desk.selection) else { return };
+    ui.separator();
+    match (desk.selected_one(), &snapshot.selected) {
+        (Some(placed), Some(details)) if details.placement.entity.at == placed.entity.at => one(ui, desk, details),
+        (Some(_), _) => {}
+        (None, _) => {
+            theme::section(ui, &format!("{}×{} tiles", area.width(), area.height()));
+            buttons(ui, desk, &[Action::Copy, Action::Cut, Action::Delete, Action::Flush]);
+            toolbox::turn_buttons(ui, desk);
+            theme::section(ui, "Build order");
+            ui.horizontal_wrapped(|ui| {
+                for (text, action) in [
+                    ("Reverse", Action::ReverseOrder),
+                    ("Shuffle", Action::ShuffleOrder),
+                    ("Sweep", Action::SweepOrder),
+                    ("Newest", Action::MakeNewest),
+                ] {
+                    desk.button(ui, text, action);
+                }
+            });
+        }
+    }
+}
+
+fn buttons(ui: &mut Ui, desk: &mut Desk, actions: &[Action]) {
+    ui.horizontal_wrapped(|ui| actions.iter().for_each(|&action| desk.button(ui, action.label(), action)));
+}
+
+fn one(ui: &mut Ui, desk: &mut Desk, details: &Details) {
+    let (snapshot, entity) = (desk.snapshot.clone(), &details.placement.entity);
+    theme::section(ui, &format!("{} at {}", entity.kind().label, entity.at));
+    hover::readings(ui, details, &snapshot.fluids);
+    if entity.kind().job == Job::Basin {
+        basin_tools::buttons(ui, desk, entity);
+    }
+    let legacy = Solver::of(&snapshot.tuning) == Solver::Legacy;
+    let offered = |field: &Field| legacy || !matches!(field, Field::Area(_) | Field::BaseLevel(_));
+    if let Some((field, control)) = fields::edit(ui, &details.placement, &snapshot, offered) {
+        // A source would refill its system before the user could flush it and choose again.
+        let flush = (matches!(field, Field::Fluid(Some(_)))
+            && entity.kind().job.fixes_fluid()
+            && entity.kind().job != Job::Basin)
+            .then_some(Edit::Flush(entity.at));
+        let gesture = desk.gesture_of(&control);
+        desk.edit_in(gesture, flush.into_iter().chain([Edit::Change(entity.at, vec![field])]).collect());
+    }
+    if entity.model.recipe().is_some()
+        && ui
+            .button("Apply to all of this recipe")
+            .on_hover_text("Give every machine with this recipe this speed and bonus")
+            .clicked()
+    {
+        let modules = vec![Field::Speed(entity.settings().speed), Field::Productivity(entity.settings().productivity)];
+        desk.edit(
+            snapshot
+                .world
+                .all()
+                .filter(|other| other.entity.model == entity.model)
+                .map(|other| Edit::Change(other.entity.at, modules.clone()))
+                .collect(),
+        );
+    }
+    buttons(ui, desk, &[Action::Flush, Action::MakeNewest]);
+    if !snapshot.time.paused && !details.links.is_empty() {
+        theme::hint(ui, "Pause to see how each connection is worked out.");
+    }
+}
+
+/// While paused, each connection of the selected box, term by term.
+pub(super) fn working(desk: &Desk, map: egui::Rect) {
+    let Some(details) =
+        desk.snapshot.selected.as_ref().filter(|details| desk.snapshot.time.paused && !details.links.is_empty())
+    else {
+        return;
+    };
+    let per_s = |steps: f32| format!("{:+.2}/s", units_from_steps(steps.into()) * TICKS_PER_S + 0.0);
+    let window = egui::Window::new("Next tick, outwards").resizable(false).pivot(egui::Align2::LEFT_BOTTOM);
+    window.default_pos(map.left_bottom() + egui::vec2(8.0, -44.0)).show(&desk.ctx, |ui| {
+        ui.horizontal_top(|ui| {
+            for (index, (side, working)) in details.links.iter().enumerate() {
+                egui::Grid::new(("working", index)).spacing([8.0, 0.0]).min_row_height(15.0).show(ui, |ui| {
+                    let [here, there] = working.levels.map(|level| format::amount(units_from_steps(level.into())));
+                    ui.colored_label(theme::ACCENT, side.name());
+                    ui.end_row();
+                    let before =
+                        [("level here", here), ("level there", there), ("last tick", per_s(working.last_speed))];
+                    let terms = working.terms().map(|(name, steps)| (name, per_s(steps)));
+                    let clamp = ("clamp", working.clamp.map_or("none", |clamp| clamp.reason()).to_owned());
+                    for (name, value) in before.into_iter().chain(terms).chain([clamp, ("moves", per_s(working.speed))])
+                    {
+                        ui.label(egui::RichText::new(name).small().color(theme::DIM));
+                        ui.small(value);
+                        ui.end_row();
+                    }
+                });
+            }
+        });
+    });
+}

@@ -1,0 +1,149 @@
+//! Long work, off the interface's thread, with progress and cancel.
+
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::time::{Duration, Instant};
+
+use super::desk::Desk;
+use crate::scene::Scene;
+
+/// Shorter work is not worth a progress bar.
+const SHOWN_AFTER: Duration = Duration::from_millis(250);
+
+#[derive(Default)]
+pub(super) struct Progress {
+    share_bits: AtomicU32,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// Takes the share that is done, and breaks once the user has cancelled.
+    pub fn report(&self, share: f32) -> ControlFlow<()> {
+        self.share_bits.store(share.to_bits(), Ordering::Relaxed);
+        if self.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    pub fn share(&self) -> f32 {
+        f32::from_bits(self.share_bits.load(Ordering::Relaxed))
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+}
+
+/// What the status line says of a job.
+pub(super) enum Listing {
+    Hidden,
+    Shown(String),
+    Cancellable(String),
+}
+
+struct Job {
+    listing: Listing,
+    progress: Arc<Progress>,
+    started: Instant,
+    /// Says whether the job is over, having dealt with its result.
+    poll: Box<dyn FnMut(&mut Desk) -> bool>,
+}
+
+#[derive(Default)]
+pub(super) struct Jobs(Vec<Job>);
+
+impl Jobs {
+    /// Whether one that the status line lists is still running.
+    pub fn any_listed(&self) -> bool {
+        self.0.iter().any(|job| !matches!(job.listing, Listing::Hidden))
+    }
+
+    pub fn cancel_all(&self) {
+        self.0.iter().for_each(|job| job.progress.cancel());
+    }
+
+    /// Returns whether there was anything to show.
+    pub fn show(&self, ui: &mut egui::Ui) -> bool {
+        let mut shown = false;
+        for job in &self.0 {
+            let (Listing::Shown(title) | Listing::Cancellable(title)) = &job.listing else { continue };
+            ui.ctx().request_repaint_after(SHOWN_AFTER);
+            let (elapsed, share) = (job.started.elapsed(), job.progress.share());
+            if elapsed < SHOWN_AFTER {
+                continue;
+            }
+            let left = (share > 0.02)
+                .then(|| format!(", {:.0} s left", (elapsed.as_secs_f32() * (1.0 - share) / share).ceil()));
+            let text = format!("{title}{}", left.unwrap_or_else(|| format!(", {} s so far", elapsed.as_secs())));
+            ui.add(egui::ProgressBar::new(share).desired_width(280.0).desired_height(16.0).text(text));
+            if matches!(job.listing, Listing::Cancellable(_))
+                && ui.small_button("Cancel").on_hover_text("Stop, and change nothing").clicked()
+            {
+                job.progress.cancel();
+            }
+            shown = true;
+        }
+        shown
+    }
+}
+
+impl Desk {
+    /// Runs `work` on a thread of its own, then `then` on this one, cancelled or not.
+    pub fn spawn<T: Send + 'static>(
+        &mut self,
+        listing: Listing,
+        work: impl FnOnce(&Progress) -> T + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + 'static,
+    ) -> Arc<Progress> {
+        let (progress, ctx, (done, result)) = (Arc::new(Progress::default()), self.ctx.clone(), mpsc::channel());
+        let theirs = progress.clone();
+        std::thread::spawn(move || {
+            let _ = catch_unwind(AssertUnwindSafe(move || done.send(work(&theirs)).is_ok()));
+            ctx.request_repaint();
+        });
+        self.jobs.0.push(Job {
+            listing,
+            progress: progress.clone(),
+            started: Instant::now(),
+            poll: deliver(result, then),
+        });
+        progress
+    }
+
+    /// As [`Self::spawn`], on a copy of this moment of the scene with its events to come.
+    pub fn spawn_on_scene<T: Send + 'static>(
+        &mut self,
+        listing: Listing,
+        work: impl FnOnce(Scene, &Progress) -> T + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + 'static,
+    ) -> Arc<Progress> {
+        let scene = self.remote.ask(|session| session.timeline().moment());
+        self.spawn(listing, move |progress| work(scene.recv().expect("the simulation answers"), progress), then)
+    }
+
+    pub fn poll_jobs(&mut self) {
+        let mut running = std::mem::take(&mut self.jobs.0);
+        running.retain_mut(|job| !(job.poll)(self));
+        self.jobs.0.splice(..0, running);
+    }
+}
+
+fn deliver<T: 'static>(
+    result: Receiver<T>,
+    then: impl FnOnce(&mut Desk, T) + 'static,
+) -> Box<dyn FnMut(&mut Desk) -> bool> {
+    let mut then = Some(then);
+    Box::new(move |desk| {
+        match (result.try_recv(), then.take()) {
+            (Err(TryRecvError::Empty), waiting) => then = waiting,
+            (Ok(value), Some(then)) => then(desk, value),
+            _ => desk.toasts.error("That work failed because of a fault in Fluidbox; the scene is untouched"),
+        }
+        then.is_none()
+    })
+}
