@@ -25,7 +25,7 @@ pub(super) struct Unpacked<'a> {
 pub(crate) fn looks_like_blueprint(text: &str) -> bool {
     let head = &text[..text.floor_char_boundary(1 << 16)];
     let keys = ["\"blueprint\"", "\"blueprint_book\"", "_planner\""];
-    let is_scene = head.contains("\"format\"") && head.trim_start().starts_with('{');
+    let is_scene = head.contains("\"format\"");
     !is_scene && (keys.iter().any(|key| head.contains(key)) || starts(head).next().is_some() || is_ancient(head))
 }
 

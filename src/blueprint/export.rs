@@ -125,6 +125,8 @@ impl Writer<'_> {
                     _ => (own.mode, own.level.unwrap_or(1.0)),
                 };
                 let fluid = self.fluid(placed);
+                // As the game writes it; some readers take only that.
+                let level = if level.fract() == 0.0 { json!(level as u8) } else { json!(level) };
                 row["infinity_settings"] = json!({"name": fluid, "percentage": level, "mode": HoldMode::NAMES[mode as usize],
                     "temperature": temperature(fluid)});
             }

@@ -200,6 +200,7 @@ fn entity(item: &Item, model: ModelId, at: Tile, summary: &mut Summary) -> Optio
         }
         _ => {}
     }
+    summary.of_quality += usize::from(scale != 1.0 || (kind.job.crafts() && quality != 1.0));
     entity.configure(|settings| *settings = own);
     Some(entity)
 }

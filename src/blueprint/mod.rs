@@ -20,7 +20,7 @@ pub(crate) use envelope::looks_like_blueprint;
 pub(crate) use export::{Export, Game, export};
 pub(crate) use feed::{Feed, feed};
 pub(crate) use import::Import;
-pub(crate) use summary::Summary;
+pub(crate) use summary::{Summary, count};
 pub(crate) use systems::{Mix, mixes};
 
 const MOST_UNPACKED_BYTES: usize = 256 << 20;

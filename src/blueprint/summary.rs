@@ -19,6 +19,8 @@ pub(crate) struct Summary {
     pub conditions_kept: usize,
     pub conditions_ignored: usize,
     pub had_modules: usize,
+    /// Machines and pumps that their quality makes faster.
+    pub of_quality: usize,
     pub unassigned_systems: usize,
     pub mixes: Vec<Mix>,
     /// A sentence for anything else.
@@ -67,6 +69,7 @@ impl Summary {
         tell(ignored, format!("{conditions} ignored; a pump that had one wears a badge and can be switched off."));
         let machines = count(self.had_modules, "machine");
         tell(self.had_modules, format!("{machines} had modules, now at base speed; set speed and productivity."));
+        tell(self.of_quality, format!("Faster for their quality: {}.", count(self.of_quality, "machine")));
         let systems = count(self.unassigned_systems, "system");
         tell(self.unassigned_systems, format!("No recipe names a fluid for {systems}; set one, or add a source."));
         lines.extend(self.notes.iter().cloned());

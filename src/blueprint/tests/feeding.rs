@@ -70,3 +70,18 @@ fn a_loop_is_primed_and_has_no_source() {
     assert_eq!(feeds(&import), [vec!["steam in"], vec!["light oil out", "petroleum gas out"]]);
     assert_near(rates(&mut built(&import, true), Solver::Segment, 10, 1800)("heavy-oil").0, 18.0, 0.01);
 }
+
+#[test]
+fn the_example_refinery_starves_under_legacy_and_not_under_wave() {
+    let mut scene =
+        crate::scene::Scene::read(include_str!("../../../saves/refinery.json").to_owned(), &[]).unwrap().scene;
+    (0..7200).for_each(|_| scene.step(&mut Vec::new()));
+    let crude_taken = |pane: usize, solver: Solver| {
+        let sim = &scene.panes[pane].sim;
+        assert_eq!(sim.solver(), solver);
+        ["west refinery", "east refinery"].map(|label| sim.meters().find(|meter| &*meter.label == label).unwrap().total)
+    };
+    let ([first, last], [west, east]) = (crude_taken(0, Solver::Legacy), crude_taken(1, Solver::Wave));
+    assert!(last < first / 4.0, "{first} and {last}");
+    assert!(west == east && east > 3.0 * last, "{west} and {east}");
+}

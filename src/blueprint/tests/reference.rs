@@ -68,3 +68,48 @@ fn the_strings_that_broke_other_tools_are_read() {
     assert_eq!(networks(&read("underground-reach-10-and-11").unwrap()), 3);
     assert_eq!(read("truncated").err(), Some(Error::CutShort));
 }
+
+/// `used` is what the recipes give, per second. Other solvers have pipes that resist, so a build may fall short there.
+fn check_fed(file: &str, used: &[(&str, f64)]) {
+    let import = open(&text(&format!("blueprints/{file}.txt")), None).unwrap();
+    for solver in Solver::ALL {
+        let mut sim = built(&import, true);
+        let rate = rates(&mut sim, solver, 36_000, 7200);
+        for &(fluid, full) in used {
+            let share = rate(fluid).1 / full;
+            println!("{file} under {}: {fluid} at {share:.3} of its rate", solver.name());
+            let least = if solver == Solver::Segment { 0.99 } else { f64::MIN_POSITIVE };
+            assert!((least..1.02).contains(&share), "{file} under {}: {fluid} at {share}", solver.name());
+        }
+        let mut shares = sim.world().all().filter_map(|placed| Some(sim.machine(&placed)?.working_share()));
+        assert!(solver != Solver::Segment || shares.all(|share| share > 0.25), "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs FLUIDBOX_REFERENCE"]
+fn fed_oil_builds_run_at_their_recipes_rates() {
+    check_fed(
+        "v1.1_oil-processing",
+        &[("crude-oil", 160.0), ("petroleum-gas", 72.0), ("lubricant", 10.0), ("light-oil", 5.0)],
+    );
+    // Lubricant takes 10 of the 100 heavy oil a second, which would have become 5 of the 390 gas.
+    check_fed("v1.1_petroleum-390", &[("crude-oil", 400.0), ("petroleum-gas", 385.0), ("lubricant", 10.0)]);
+}
+
+#[test]
+#[ignore = "needs FLUIDBOX_REFERENCE"]
+fn fed_liquefaction_runs_at_its_recipes_rates() {
+    check_fed(
+        "v2.0_plastic-mirrored-extracted",
+        &[("steam", 20.0 * 2.5), ("heavy-oil", 36.0 * 2.5), ("petroleum-gas", 67.0 / 3.0 * 2.5)],
+    );
+}
+
+#[test]
+#[ignore = "needs FLUIDBOX_REFERENCE"]
+fn fed_power_plants_run_to_the_last_boiler_and_turbine() {
+    check_fed("v1.1_steam-20-boilers", &[("water", 1200.0), ("steam", 1200.0)]);
+    // 192 legendary turbines, at 150 steam a second each.
+    check_fed("v2.0_nuclear-2800mw-extracted", &[("water", 2880.0), ("steam", 28_800.0)]);
+}
