@@ -50,6 +50,7 @@ impl<'a> Circuits<'a> {
             networks.unite(a, b);
             wired.extend([a, b]);
         }
+        networks.flatten();
         wired.sort_unstable();
         wired.dedup();
         let mut senders: FxHashMap<u32, Vec<usize>> = FxHashMap::default();

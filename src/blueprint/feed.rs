@@ -111,7 +111,7 @@ pub(crate) fn feed(sim: &Simulation, area: Option<Area>) -> Feed {
             let mut ranked: Vec<(usize, &End)> = Vec::new();
             for end in &trade.ends {
                 let stretch = systems.stretch(end.id.owner);
-                let own = served.entry(stretch).or_insert_with(|| &reach(&systems, stretch, is_source) & &unserved);
+                let own = served.entry(stretch).or_insert_with(|| &systems.reach(stretch, is_source) & &unserved);
                 ranked.extend((!own.is_empty() && end.suits(is_source)).then_some((own.len(), end)));
             }
             ranked.sort_by_key(|(reached, end)| (std::cmp::Reverse(*reached), end.rank(is_source)));
@@ -170,16 +170,6 @@ fn dealings(entity: &Entity, own: &BoxKind) -> (bool, bool) {
         (Job::Hold, HoldMode::Exactly) => (level > 0.0, level < 1.0),
         _ => (own.holds == Some(Holds::Output), own.holds == Some(Holds::Input)),
     }
-}
-
-/// A stretch, with all that it is pumped to, or from.
-fn reach(systems: &Systems, start: u32, downstream: bool) -> BTreeSet<u32> {
-    let (mut seen, mut pending) = (BTreeSet::from([start]), vec![start]);
-    while let Some(stretch) = pending.pop() {
-        let pumps = systems.pumped.iter().map(|&(from, to)| if downstream { (from, to) } else { (to, from) });
-        pending.extend(pumps.filter(|&(near, far)| near == stretch && seen.insert(far)).map(|(_, far)| far));
-    }
-    seen
 }
 
 /// Labels make meters of the feeds: "water in", "water in 2".

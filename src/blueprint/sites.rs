@@ -123,11 +123,7 @@ impl<'a> Builder<'a> {
                 *id == last || (*own != system && is_twin && entity.kind().job != Job::Passive)
             }
             // Beside both ends of a pump, a feed would bypass it.
-            None => {
-                self.systems.system(*id) == system
-                    && (*id == last
-                        || last.0 < self.first_box && self.systems.stretch(*id) == self.systems.stretch(last))
-            }
+            None => last.0 < self.first_box && self.systems.stretch(*id) == self.systems.stretch(last),
         };
         let met: Vec<BoxId> = self.world.joins(placed).iter().map(|join| join.beyond(placed.first_box).owner).collect();
         met.contains(&last) && met.iter().all(is_harmless)

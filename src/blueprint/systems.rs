@@ -1,5 +1,7 @@
 //! Which boxes of a build are joined, and what fluid each system is meant for.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use crate::catalogue::{FluidId, Fluids};
@@ -18,6 +20,11 @@ impl Sets {
         member
     }
 
+    /// Makes every later `find` one step. A parent is always the lesser, so one pass does it.
+    pub fn flatten(&mut self) {
+        (0..self.0.len()).for_each(|member| self.0[member] = self.0[self.0[member] as usize]);
+    }
+
     pub fn unite(&mut self, a: u32, b: u32) {
         self.0.extend(self.0.len() as u32..=a.max(b));
         let root = self.find(a).min(self.find(b));
@@ -34,8 +41,8 @@ pub(super) struct Systems {
     wholes: Sets,
     /// Parted at each pump's inlet.
     stretches: Sets,
-    /// The stretch that each pump draws from, and its own.
-    pub pumped: Vec<(u32, u32)>,
+    /// The two stretches of each pump, against its flow and then along it.
+    pumped: [BTreeSet<(u32, u32)>; 2],
     /// By system, the first filter met, from the top left.
     fluids: FxHashMap<u32, (FluidId, Tile)>,
     pub mixes: Vec<Mix>,
@@ -72,14 +79,15 @@ impl Systems {
                 filters.extend(placed.entity.filter(own).map(|fluid| (placed.entity.at, id, fluid)));
             }
         }
+        stretches.flatten();
         let mut wholes = stretches.clone();
         inlets.iter().for_each(|&(from, pump)| wholes.unite(from, pump));
-        let mut pumped: Vec<_> = inlets.iter().map(|&(from, to)| (stretches.find(from), stretches.find(to))).collect();
-        pumped.sort_unstable();
-        pumped.dedup();
+        wholes.flatten();
+        let along: BTreeSet<_> = inlets.iter().map(|&(from, to)| (stretches.find(from), stretches.find(to))).collect();
+        let pumped = [along.iter().map(|&(from, to)| (to, from)).collect(), along];
 
         filters.sort_unstable();
-        let (mut fluids, mut mixes, mut told) = (FxHashMap::default(), Vec::new(), std::collections::BTreeSet::new());
+        let (mut fluids, mut mixes, mut told) = (FxHashMap::default(), Vec::new(), BTreeSet::new());
         for (at, id, fluid) in filters {
             let system = wholes.find(id.0);
             let &mut (first, first_at) = fluids.entry(system).or_insert((fluid, at));
@@ -96,6 +104,16 @@ impl Systems {
 
     pub fn stretch(&self, id: BoxId) -> u32 {
         self.stretches.find(id.0)
+    }
+
+    /// A stretch, with all that it is pumped to, or from.
+    pub fn reach(&self, start: u32, downstream: bool) -> BTreeSet<u32> {
+        let (mut seen, mut pending) = (BTreeSet::from([start]), vec![start]);
+        while let Some(near) = pending.pop() {
+            let pumps = self.pumped[usize::from(downstream)].range((near, 0)..=(near, u32::MAX));
+            pending.extend(pumps.map(|&(_, far)| far).filter(|&far| seen.insert(far)));
+        }
+        seen
     }
 
     pub fn fluid(&self, id: BoxId) -> Option<FluidId> {

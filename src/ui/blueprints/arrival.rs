@@ -18,7 +18,7 @@ use crate::ui::jobs::Listing;
 use crate::ui::theme;
 use crate::world::Order;
 
-const WIDTH: f32 = 250.0;
+const WIDTH: f32 = 280.0;
 const MOST_MIXES_SHOWN: usize = 6;
 
 pub(super) enum Next {
@@ -76,14 +76,17 @@ impl Arrival {
             (self.generation, self.first, self.mixes, self.fed) = (generation, Order(0), None, Slot::default());
         }
         let (mut open, mut next, ctx) = (self.generation == desk.document.generation, Next::Stay, desk.ctx.clone());
-        theme::window("Blueprint", &mut open).collapsible(true).show(&ctx, |ui| {
+        // Over the foot of the tuning panel, so that the whole map is free to build on.
+        let corner = ctx.content_rect().right_bottom() - egui::vec2(5.0, 32.0);
+        let window = theme::window("Blueprint", &mut open).pivot(egui::Align2::RIGHT_BOTTOM).default_pos(corner);
+        window.collapsible(true).default_width(WIDTH).max_width(WIDTH).show(&ctx, |ui| {
             ui.set_width(WIDTH);
             let Import { label, summary, .. } = &*self.import;
             if !label.is_empty() {
                 ui.add(Label::new(RichText::new(legible(&ctx, label)).strong()).truncate());
             }
             ui.label(format!("From Factorio {}", summary.version));
-            let height = (ctx.content_rect().height() - 440.0).max(60.0);
+            let height = (ctx.content_rect().height() - 500.0).max(60.0);
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                 self.show_mixes(ui, desk);
                 self.lines.iter().for_each(|line| _ = theme::hint(ui, line));

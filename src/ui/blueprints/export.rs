@@ -21,7 +21,7 @@ impl Exporter {
     /// Returns whether it stays open.
     pub fn show(&mut self, desk: &mut Desk) -> bool {
         let (mut open, ctx) = (true, desk.ctx.clone());
-        theme::window("Export blueprint", &mut open).default_pos([520.0, 44.0]).show(&ctx, |ui| {
+        theme::window("Export blueprint", &mut open).default_pos([630.0, 44.0]).show(&ctx, |ui| {
             ui.set_width(WIDTH);
             let area = desk.selection.filter(|_| !self.whole_scene);
             ui.horizontal(|ui| {

@@ -63,7 +63,7 @@ impl Blueprints {
     /// Feeds the selection, or everything.
     pub fn feed(&mut self, desk: &mut Desk) {
         let area = desk.selection;
-        feed(desk, move |_| area, |desk, lines| desk.toasts.info(lines.join(" ")));
+        feed(desk, move |sim| area.or_else(|| sim.world().bounds()), |desk, lines| desk.toasts.info(lines.join(" ")));
     }
 
     pub fn export(&mut self, _: &mut Desk) {
@@ -105,13 +105,17 @@ fn feed(
 ) {
     let generation = desk.document.generation;
     let plan = |scene: crate::scene::Scene, _: &_| {
-        let feed = blueprint::feed(scene.sim(), area(scene.sim()));
-        (feed.edits(), feed.lines(scene.sim().fluids()))
+        let area = area(scene.sim());
+        let feed = blueprint::feed(scene.sim(), area);
+        let feeds = feed.placements.iter().map(|own| own.entity.footprint()).reduce(Area::union);
+        (feed.edits(), feed.lines(scene.sim().fluids()), feeds.map(|feeds| feeds.union(area.unwrap_or(feeds))))
     };
     desk.hand = Hand::Empty;
-    desk.spawn_on_scene(Listing::Shown("Feeding".to_owned()), plan, move |desk, (edits, lines)| {
+    desk.spawn_on_scene(Listing::Shown("Feeding".to_owned()), plan, move |desk, (edits, lines, fed)| {
         if desk.document.generation == generation {
             desk.edit(edits);
+            let seen = desk.visible_area();
+            desk.to_fit = fed.filter(|fed| seen.union(*fed) != seen).map(|fed| fed.grown(3)).or(desk.to_fit);
             tell(desk, lines);
         }
     });
