@@ -57,7 +57,7 @@ struct Jet {
 }
 
 const BITER_BLOOD: Stuff = Stuff::Liquid([205, 36, 72]);
-const SPAWNER_BLOOD: Stuff = Stuff::Liquid([176, 48, 140]);
+const SPAWNER_BLOOD: Stuff = Stuff::Liquid([138, 34, 92]);
 const EARTH: Stuff = Stuff::Rubble([124, 104, 84]);
 const STEEL: Stuff = Stuff::Rubble([150, 158, 170]);
 

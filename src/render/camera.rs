@@ -25,13 +25,24 @@ impl Camera {
     const OVERHANG_TILES: f64 = 6.0;
     const PANNING_PX: f64 = 96.0;
 
+    /// The share of a pane that a fitted area and its margin take up.
+    const FITTED_SHARE: DVec2 = DVec2::new(0.92, 0.84);
+
     /// Shows all of `area`, with room around it for meters and titles.
     pub fn fit(area: Area, size_px: Vec2) -> Self {
         let tiles = DVec2::new(area.width().into(), area.height().into()) + 2.0;
         let size_px = size_px.as_dvec2();
         // A scene of three tiles should not fill the screen.
         let closest = size_px.max_element() / 14.0;
-        Self::snapped(area.centre(), (size_px * DVec2::new(0.92, 0.84) / tiles).min_element().min(closest))
+        Self::snapped(area.centre(), (size_px * Self::FITTED_SHARE / tiles).min_element().min(closest))
+    }
+
+    /// The area that [`Self::fit`] would frame as this camera does.
+    pub fn framed(&self, size_px: Vec2) -> Area {
+        let reach = ((size_px.as_dvec2() * Self::FITTED_SHARE / self.pixels_per_tile - 3.0) / 2.0).max(DVec2::ZERO);
+        let edge = DVec2::splat(MAX_COORDINATE.into());
+        let corner = |point: DVec2| Tile::containing(point.clamp(-edge, edge));
+        Area { min: corner(self.centre - reach), max: corner(self.centre + reach) }
     }
 
     /// Rounds a close zoom down to whole pixels, which makes every tile of a line look the same.

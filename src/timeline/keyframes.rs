@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use crate::scene::Scene;
 
-pub(crate) const DEFAULT_BUDGET_BYTES: usize = 512 << 20;
 const MOST: usize = 256;
 const SHORTEST_GAP_TICKS: u64 = 60;
 /// Copying this much takes a small part of a tick, so a large scene is copied that much less often.

@@ -7,7 +7,6 @@ mod undo;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub(crate) use keyframes::DEFAULT_BUDGET_BYTES;
 use keyframes::Keyframes;
 
 use crate::scene::{Scene, Skipped};
@@ -160,14 +159,6 @@ impl Timeline {
         self.scene = self.keyframes.before(tick).clone();
         self.applied = self.marks.partition_point(|mark| mark.event.tick < self.scene.tick());
         self.apply_due();
-    }
-
-    pub fn seek(&mut self, tick: u64) -> Result<(), Diverged> {
-        self.approach(tick);
-        while self.tick() < tick {
-            self.advance()?;
-        }
-        Ok(())
     }
 
     /// Makes an edit now. Later marks stay, and will apply to what it leaves.

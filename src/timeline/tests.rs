@@ -10,6 +10,18 @@ const BUILD: &str = r#"{"format": 1, "entities": [
     {"kind": "basin", "at": [8, 0], "size": [2, 2], "cells": 4, "amount": 60}],
   "events": [{"tick": 40, "explode": "biter", "at": [4, 4]}, {"tick": 100, "explode": "grenade", "at": [2, 7]}]}"#;
 
+const AMPLE_BYTES: usize = 512 << 20;
+
+impl Timeline {
+    fn seek(&mut self, tick: u64) -> Result<(), Diverged> {
+        self.approach(tick);
+        while self.tick() < tick {
+            self.advance()?;
+        }
+        Ok(())
+    }
+}
+
 fn open(budget_bytes: usize) -> Timeline {
     Timeline::new(Scene::read(BUILD.to_owned(), &[]).unwrap().scene, budget_bytes)
 }
@@ -54,7 +66,7 @@ fn seeking_back_under_a_tiny_budget_gives_the_straight_run() {
 
 #[test]
 fn an_altered_log_is_caught_at_the_next_keyframe() {
-    let (mut timeline, _) = run_with_edits(DEFAULT_BUDGET_BYTES);
+    let (mut timeline, _) = run_with_edits(AMPLE_BYTES);
     timeline.marks.iter_mut().find(|mark| mark.event.tick == 125).unwrap().event.tick = 126;
     timeline.seek(0).unwrap();
     assert_eq!((0..300).find_map(|_| timeline.advance().err()), Some(Diverged(180)));
@@ -62,7 +74,7 @@ fn an_altered_log_is_caught_at_the_next_keyframe() {
 
 #[test]
 fn a_saved_take_replays_the_run() {
-    let (timeline, hashes) = run_with_edits(DEFAULT_BUDGET_BYTES);
+    let (timeline, hashes) = run_with_edits(AMPLE_BYTES);
     let mut replay = Timeline::new(Scene::read(timeline.take().to_text(), &[]).unwrap().scene, 0);
     replay.seek(300).unwrap();
     assert_eq!(hash(&replay), hashes[300]);
@@ -70,7 +82,7 @@ fn a_saved_take_replays_the_run() {
 
 #[test]
 fn each_pane_is_the_scene_run_alone() {
-    let mut timeline = open(DEFAULT_BUDGET_BYTES);
+    let mut timeline = open(AMPLE_BYTES);
     timeline.seek(50).unwrap();
     let solvers = [Solver::Legacy, Solver::Wave, Solver::Segment, Solver::TwoPhase];
     timeline.split(&solvers.map(|solver| vec![solver.setting()]));
@@ -85,7 +97,7 @@ fn each_pane_is_the_scene_run_alone() {
 #[test]
 fn a_moved_mark_is_as_if_it_had_been_made_then() {
     let shut_at = |tick: u64, gesture: Gesture| {
-        let mut timeline = open(DEFAULT_BUDGET_BYTES);
+        let mut timeline = open(AMPLE_BYTES);
         timeline.seek(tick).unwrap();
         edit(&mut timeline, gesture, r#"{"change": [0, 0], "to": {"on": false}}"#);
         timeline.seek(200).unwrap();
@@ -106,7 +118,7 @@ fn a_moved_mark_is_as_if_it_had_been_made_then() {
 
 #[test]
 fn undo_takes_back_a_whole_gesture_and_keeps_the_build_order() {
-    let mut timeline = open(DEFAULT_BUDGET_BYTES);
+    let mut timeline = open(AMPLE_BYTES);
     timeline.seek(30).unwrap();
     let standing = |timeline: &Timeline| {
         timeline.scene().sim().world().in_build_order().map(|placed| placed.entity).collect::<Vec<_>>()
@@ -123,7 +135,7 @@ fn undo_takes_back_a_whole_gesture_and_keeps_the_build_order() {
 
 #[test]
 fn undo_brings_back_what_a_blast_broke() {
-    let mut timeline = open(DEFAULT_BUDGET_BYTES);
+    let mut timeline = open(AMPLE_BYTES);
     edit(&mut timeline, Gesture::new(), r#"{"explode": "grenade", "at": [1, 0]}"#);
     timeline.seek(5).unwrap();
     assert!(timeline.scene().sim().world().at(Tile::new(1, 0)).is_none());

@@ -152,7 +152,7 @@ impl Desk {
 
     fn save_to(&mut self, path: PathBuf, then: impl FnOnce(&mut Self) + 'static) {
         let (target, view, changes, generation) =
-            (path.clone(), Some(self.visible_area()), self.document.changes, self.document.generation);
+            (path.clone(), Some(self.camera.framed(self.pane_px)), self.document.changes, self.document.generation);
         let work = move |scene, progress: &_| write(&Scene { view, ..scene }, &target, progress);
         self.spawn_on_scene(Listing::Shown("Saving".to_owned()), work, move |desk, written| {
             if desk.report_written(&path, written) && desk.document.generation == generation {
@@ -169,8 +169,11 @@ impl Desk {
             &format!("{}-take", self.document.stem()),
             "json",
             |desk, path| {
-                let (take, target, view) =
-                    (desk.remote.ask(|session| session.timeline().take()), path.clone(), Some(desk.visible_area()));
+                let (take, target, view) = (
+                    desk.remote.ask(|session| session.timeline().take()),
+                    path.clone(),
+                    Some(desk.camera.framed(desk.pane_px)),
+                );
                 let work = move |progress: &_| {
                     write(&Scene { view, ..take.recv().map_err(std::io::Error::other)? }, &target, progress)
                 };

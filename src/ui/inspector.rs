@@ -97,8 +97,11 @@ pub(super) fn working(desk: &Desk, map: egui::Rect) {
                     ui.colored_label(theme::ACCENT, side.name());
                     ui.end_row();
                     let before =
-                        [("level here", here), ("level there", there), ("last tick", per_s(working.last_speed))];
-                    let terms = working.terms().map(|(name, steps)| (name, per_s(steps)));
+                        [("level here", here), ("level there", there), ("last speed", per_s(working.last_speed))];
+                    let terms = working
+                        .terms()
+                        .filter(|(name, _)| *name != "last speed")
+                        .map(|(name, steps)| (name, per_s(steps)));
                     let clamp = ("clamp", working.clamp.map_or("none", |clamp| clamp.reason()).to_owned());
                     for (name, value) in before.into_iter().chain(terms).chain([clamp, ("moves", per_s(working.speed))])
                     {

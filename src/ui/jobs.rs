@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use super::desk::Desk;
@@ -50,8 +50,8 @@ struct Job {
     listing: Listing,
     progress: Arc<Progress>,
     started: Instant,
-    /// Says whether the job is over, having dealt with its result.
-    poll: Box<dyn FnMut(&mut Desk) -> bool>,
+    is_done: Receiver<()>,
+    finish: Box<dyn FnOnce(&mut Desk)>,
 }
 
 #[derive(Default)]
@@ -100,18 +100,20 @@ impl Desk {
         work: impl FnOnce(&Progress) -> T + Send + 'static,
         then: impl FnOnce(&mut Self, T) + 'static,
     ) -> Arc<Progress> {
-        let (progress, ctx, (done, result)) = (Arc::new(Progress::default()), self.ctx.clone(), mpsc::channel());
+        let (progress, ctx, (done, is_done)) = (Arc::new(Progress::default()), self.ctx.clone(), mpsc::channel());
         let theirs = progress.clone();
-        std::thread::spawn(move || {
-            let _ = catch_unwind(AssertUnwindSafe(move || done.send(work(&theirs)).is_ok()));
+        let thread = std::thread::spawn(move || {
+            let outcome = catch_unwind(AssertUnwindSafe(move || work(&theirs)));
+            let _ = done.send(());
             ctx.request_repaint();
+            outcome
         });
-        self.jobs.0.push(Job {
-            listing,
-            progress: progress.clone(),
-            started: Instant::now(),
-            poll: deliver(result, then),
+        // Joined, because a thread that has drawn must be gone before the graphics driver shuts down.
+        let finish = Box::new(move |desk: &mut Self| match thread.join().flatten() {
+            Ok(value) => then(desk, value),
+            Err(_) => desk.toasts.error("That work failed because of a fault in Fluidbox; the scene is untouched"),
         });
+        self.jobs.0.push(Job { listing, progress: progress.clone(), started: Instant::now(), is_done, finish });
         progress
     }
 
@@ -127,23 +129,7 @@ impl Desk {
     }
 
     pub fn poll_jobs(&mut self) {
-        let mut running = std::mem::take(&mut self.jobs.0);
-        running.retain_mut(|job| !(job.poll)(self));
-        self.jobs.0.splice(..0, running);
+        let done: Vec<Job> = self.jobs.0.extract_if(.., |job| job.is_done.try_recv().is_ok()).collect();
+        done.into_iter().for_each(|job| (job.finish)(self));
     }
-}
-
-fn deliver<T: 'static>(
-    result: Receiver<T>,
-    then: impl FnOnce(&mut Desk, T) + 'static,
-) -> Box<dyn FnMut(&mut Desk) -> bool> {
-    let mut then = Some(then);
-    Box::new(move |desk| {
-        match (result.try_recv(), then.take()) {
-            (Err(TryRecvError::Empty), waiting) => then = waiting,
-            (Ok(value), Some(then)) => then(desk, value),
-            _ => desk.toasts.error("That work failed because of a fault in Fluidbox; the scene is untouched"),
-        }
-        then.is_none()
-    })
 }

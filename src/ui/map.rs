@@ -36,23 +36,6 @@ pub(super) struct Map {
     watched_generation: u64,
 }
 
-impl Camera {
-    /// The area that [`Camera::fit`] would frame as this does.
-    pub fn framed(&self, size_px: Vec2) -> Area {
-        let reach = ((size_px.as_dvec2() * DVec2::new(0.92, 0.84) / self.pixels_per_tile - 3.0) / 2.0).max(DVec2::ZERO);
-        let edge = DVec2::splat(crate::geometry::MAX_COORDINATE.into());
-        let corner = |point: DVec2| Tile::containing(point.clamp(-edge, edge));
-        Area { min: corner(self.centre - reach), max: corner(self.centre + reach) }
-    }
-}
-
-impl Desk {
-    /// The area that [`Camera::fit`] would frame as the camera does now.
-    pub fn visible_area(&self) -> Area {
-        self.camera.framed(self.pane_px)
-    }
-}
-
 impl Map {
     pub fn lay_out(&mut self, desk: &mut Desk, whole: Rect) {
         let scale = desk.ctx.pixels_per_point();

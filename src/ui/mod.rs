@@ -45,6 +45,8 @@ use crate::scene::examples::EXAMPLES;
 use crate::storage::Preferences;
 use desk::Desk;
 
+/// By then the first example is flowing.
+const OPENING_TICK: u64 = 150;
 const TOOLS_WIDTH: f32 = 200.0;
 const TUNING_WIDTH: f32 = 304.0;
 
@@ -79,7 +81,10 @@ impl Shell {
         let is_tour = file.is_none() && !desk.preferences.tour_done;
         match file {
             Some((path, content)) => desk.take_in(content, path),
-            None => desk.open_scene(EXAMPLES[0].open(), None),
+            None => {
+                desk.open_scene(EXAMPLES[0].open(), None);
+                desk.remote.send(|session| session.seek(OPENING_TICK));
+            }
         }
         Ok(Self {
             tour: is_tour.then(|| tour::Tour::new(&desk)),

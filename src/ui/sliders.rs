@@ -64,7 +64,7 @@ pub(super) fn control(ui: &mut Ui, constant: &Constant, key: &str, current: f64,
         let slider = ui.add(slider.clamping(egui::SliderClamping::Edits)).on_hover_text(&help);
         let number = number_box(&mut typed, min..=max).speed(if whole { 0.2 } else { current.abs().max(1e-4) * 0.01 });
         let number =
-            number.custom_formatter(|value, _| format!("{value:.5e}").parse::<f64>().unwrap_or(value).to_string());
+            number.custom_formatter(|value, _| format!("{value:.3e}").parse::<f64>().unwrap_or(value).to_string());
         let number = ui
             .add_sized([NUMBER_WIDTH, 18.0], number)
             .on_hover_text(format!("Click to type {}", constant.domain.describe()));

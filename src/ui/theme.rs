@@ -27,13 +27,14 @@ pub(super) fn install(ctx: &egui::Context) {
         style.spacing.tooltip_width = 320.0;
         style.interaction.selectable_labels = false;
         style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
-        style.text_styles.insert(TextStyle::Heading, FontId::proportional(15.0));
+        style.text_styles.insert(TextStyle::Heading, FontId::proportional(14.0));
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
             (PANEL, Color32::from_rgb(25, 29, 36), WELL);
         visuals.window_stroke = Stroke::new(1.0, LINE);
         visuals.selection.bg_fill = Color32::from_rgb(30, 92, 150);
         visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
+        visuals.widgets.open.weak_bg_fill = Color32::from_rgb(34, 40, 50);
         visuals.slider_trailing_fill = true;
         visuals.weak_text_color = Some(DIM);
         visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);

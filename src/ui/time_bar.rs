@@ -14,7 +14,7 @@ use crate::storage::atomic::AtomicFile;
 use crate::storage::{Cell, Table};
 use crate::timeline::Gesture;
 
-const PLOT_HEIGHT: f32 = 118.0;
+const PLOT_HEIGHT: f32 = 132.0;
 /// The timeline grows by this much at a time, so that it does not slide under the cursor.
 const SPAN_STEP_TICKS: u64 = 600;
 const MARK_REACH: f32 = 5.0;
