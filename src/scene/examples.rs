@@ -1,21 +1,65 @@
 //! The scenes of `saves/`, which are the Examples menu and test fixtures at once.
 
+#[cfg(test)]
+mod tests;
+
 use super::Scene;
 
 pub(crate) struct Example {
     /// Its file in `saves/`, without `.json`.
     pub name: &'static str,
+    pub group: Group,
     pub text: &'static str,
 }
 
+/// A heading in the menu.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    Pipes,
+    Combat,
+    Basins,
+}
+
+impl Group {
+    pub const ALL: [Self; 3] = [Self::Pipes, Self::Combat, Self::Basins];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pipes => "Pipes",
+            Self::Combat => "Combat",
+            Self::Basins => "Basins",
+        }
+    }
+}
+
 macro_rules! examples {
-    ($($name:literal),* $(,)?) => {
-        &[$(Example { name: $name, text: include_str!(concat!("../../saves/", $name, ".json")) }),*]
+    ($($group:ident: [$($name:literal),* $(,)?]),* $(,)?) => {
+        &[$($(Example {
+            name: $name,
+            group: Group::$group,
+            text: include_str!(concat!("../../saves/", $name, ".json")),
+        }),*),*]
     };
 }
 
 /// The first is the one that the window opens on.
-pub(crate) const EXAMPLES: &[Example] = examples!["welcome"];
+pub(crate) const EXAMPLES: &[Example] = examples! {
+    Pipes: [
+        "welcome",
+        "unfair-tee",
+        "throughput-by-length",
+        "undergrounds",
+        "tank-balancing",
+        "two-pumps",
+        "water-hammer",
+        "crude-against-steam",
+        "forum-examples",
+        "stuck-drop",
+        "extent",
+    ],
+    Combat: ["starved-turret", "nuked-base", "flamethrower-wall"],
+    Basins: ["dam-break", "sloshing", "weir", "grid-against-particles"],
+};
 
 impl Example {
     pub fn open(&self) -> Scene {
