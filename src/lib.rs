@@ -14,7 +14,10 @@
 //!
 //! Without the default features the crate has no graphics dependencies.
 
-#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports, reason = "much of the cores is read only by the window"))]
+#![cfg_attr(
+    not(feature = "gui"),
+    allow(dead_code, unused_imports, reason = "much of the cores is read only by the window")
+)]
 
 #[cfg(feature = "gui")]
 mod app;

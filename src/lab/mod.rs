@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 pub(crate) use formula::{ceiling, game_throughput, hold_throughput, predicted_throughput, rings};
 pub(crate) use line::{Ends, Line, MOST_PIPES, Measured, measure_all};
-pub(crate) use order::{BuildOrder, OrderStudy, ProbeRange, study_orders};
+pub(crate) use order::{OrderStudy, ProbeRange, study_orders};
 pub(crate) use response::{RESERVOIR_PERCENT, Response, shut_drain};
 pub(crate) use search::{Friction, NoFriction, Spacing, find_friction, pump_spacing};
 pub(crate) use steady::run_until_steady;

@@ -2,6 +2,7 @@
 //!
 //! Everything here is in egui's points, and keeps no state: the same frame gives the same picture.
 
+pub(crate) mod chart;
 pub(crate) mod format;
 mod labels;
 mod legend;

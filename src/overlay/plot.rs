@@ -2,33 +2,20 @@
 
 use std::borrow::Borrow;
 
-use egui::{Color32, RichText, Sense, Shape, Stroke, Ui, vec2};
-use egui_plot::{GridMark, Line, LineStyle, Plot};
+use egui::Ui;
+use egui_plot::{Line, LineStyle};
 
-use super::sheet::{DIM, TEXT};
+use super::chart::{self, COLOURS, LINE_WIDTH, key};
+use super::sheet::DIM;
 use super::{Pane, format};
 use crate::sim::frame::{Meter, Sample};
 
-/// Light and dark by turns, and apart under the common kinds of colour blindness.
-const COLOURS: [Color32; 8] = [
-    Color32::from_rgb(86, 180, 233),
-    Color32::from_rgb(240, 160, 20),
-    Color32::from_rgb(235, 238, 242),
-    Color32::from_rgb(0, 168, 122),
-    Color32::from_rgb(240, 228, 66),
-    Color32::from_rgb(204, 121, 167),
-    Color32::from_rgb(224, 96, 30),
-    Color32::from_rgb(110, 120, 235),
-];
 const STYLES: [LineStyle; 4] = [
     LineStyle::Solid,
     LineStyle::Dashed { length: 7.0 },
     LineStyle::Dotted { spacing: 5.0 },
     LineStyle::Dashed { length: 16.0 },
 ];
-const LINE_WIDTH: f32 = 1.8;
-/// The last tick's label is centred on the plot's right edge.
-const LAST_LABEL_ROOM: f32 = 22.0;
 
 /// What a plot shows of each probe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,25 +72,12 @@ pub(crate) fn plot(ui: &mut Ui, panes: &[Pane<'_>], quantity: Quantity) {
         }
     });
 
-    let (width, height) = (ui.available_width() - LAST_LABEL_ROOM, ui.available_height());
     let tick = panes.first().map_or(0, |pane| pane.frame.tick);
-    Plot::new("probes")
-        .width(width)
+    let width = ui.available_width();
+    chart::axes("probes", ui.available_size())
         .include_y(0.0)
         .include_y(1.0)
         .include_x(tick.max(60) as f64)
-        .set_margin_fraction(vec2(0.005, 0.06))
-        .min_size(vec2(16.0, 16.0))
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false)
-        .y_axis_min_width(52.0)
-        .grid_color(ui.visuals().text_color().gamma_multiply(0.2))
-        .grid_spacing(1.0..=2.0)
-        .x_grid_spacer(move |input| round_marks(input.bounds, width / 130.0))
-        .y_grid_spacer(move |input| round_marks(input.bounds, height / 42.0))
         .x_axis_formatter(|mark, _| whole(mark.value).map_or_else(String::new, |tick| format!("tick {tick}")))
         .y_axis_formatter(move |mark, _| match (whole(mark.value), quantity) {
             (Some(flow), Quantity::Flow) => format!("{flow}/s"),
@@ -132,35 +106,8 @@ pub(crate) fn plot(ui: &mut Ui, panes: &[Pane<'_>], quantity: Quantity) {
         });
 }
 
-/// Up to about `count` marks, 1, 2 or 5 times a power of ten apart.
-fn round_marks((min, max): (f64, f64), count: f32) -> Vec<GridMark> {
-    let least = (max - min) / f64::from(count.max(2.5));
-    let power = 10f64.powf(least.log10().floor());
-    let Some(step) =
-        [1.0, 2.0, 5.0, 10.0].into_iter().map(|times| times * power).find(|&step| step >= least && step.is_normal())
-    else {
-        return Vec::new();
-    };
-    // The plot fades a label by its step, so each claims the whole range.
-    ((min / step).ceil() as i64..=(max / step).floor() as i64)
-        .map(|index| GridMark { value: index as f64 * step, step_size: max - min })
-        .collect()
-}
-
 fn whole(value: f64) -> Option<String> {
     (value >= 0.0 && value.fract() == 0.0).then(|| format::count(value as u64))
-}
-
-fn key(ui: &mut Ui, label: &str, colour: Color32, style: LineStyle) {
-    let (rect, _) = ui.allocate_exact_size(vec2(26.0, 12.0), Sense::hover());
-    let (ends, stroke) = ([rect.left_center(), rect.right_center()], Stroke::new(LINE_WIDTH, colour));
-    ui.painter().extend(match style {
-        LineStyle::Solid => vec![Shape::line_segment(ends, stroke)],
-        LineStyle::Dashed { length } => Shape::dashed_line(&ends, stroke, length, 4.0),
-        LineStyle::Dotted { spacing } => Shape::dotted_line(&ends, colour, spacing, LINE_WIDTH),
-    });
-    ui.label(RichText::new(label).color(if ui.visuals().dark_mode { TEXT } else { Color32::BLACK }));
-    ui.add_space(6.0);
 }
 
 /// Keeps the lowest and highest sample of each of `buckets` stretches, so that no spike is lost.

@@ -47,6 +47,7 @@ pub(crate) const EXAMPLES: &[Example] = examples! {
     Pipes: [
         "welcome",
         "unfair-tee",
+        "refinery",
         "throughput-by-length",
         "undergrounds",
         "tank-balancing",

@@ -32,10 +32,13 @@ pub(crate) struct Opened {
     pub notes: Vec<String>,
 }
 
+/// A pane's title and its own constants.
+type PaneDraft = (Option<String>, Vec<Setting>);
+
 /// All that a file says, before anything is built.
 struct Draft {
     founding: Founding,
-    panes: Vec<(Option<String>, Vec<Setting>)>,
+    panes: Vec<PaneDraft>,
     events: Vec<Event>,
     title: Option<String>,
     about: Option<String>,
@@ -187,7 +190,7 @@ fn read_fluids(json: Json<'_>) -> Result<Fluids, Fault> {
     Ok(fluids)
 }
 
-fn read_panes(json: Json<'_>, fluids: &Fluids) -> Result<Vec<(Option<String>, Vec<Setting>)>, Fault> {
+fn read_panes(json: Json<'_>, fluids: &Fluids) -> Result<Vec<PaneDraft>, Fault> {
     let read = |pane: Json<'_>| {
         let mut pane = pane.object()?.allow(&["title", "solver", "set"])?;
         let mut settings = pane.read("set", |set| events::read_settings(set, fluids))?.unwrap_or_default();

@@ -38,7 +38,7 @@ impl Simulation {
         };
         self.combat.detonate(at, blast);
         // A little further than it reaches, since a nuke's last projectiles have a radius of their own.
-        self.within_ring(at, f64::NEG_INFINITY, f64::from(blast.reach()) + 4.0).into_iter().map(rebuild).collect()
+        self.within_ring(at, f64::NEG_INFINITY, blast.reach() + 4.0).into_iter().map(rebuild).collect()
     }
 
     fn burst(&mut self, at: DVec2, kind: BurstKind) {
@@ -74,7 +74,7 @@ impl Simulation {
                 }
                 Outcome::Detonated(at, blast) => {
                     self.burst(at, if blast == Blast::Nuke { BurstKind::Nuke } else { BurstKind::Grenade });
-                    self.shake_basins(at, SHAKE_RANGE * f64::from(blast.reach()));
+                    self.shake_basins(at, SHAKE_RANGE * blast.reach());
                 }
                 Outcome::Reached { centre, inner, outer } if self.params.blasts_break_pipes => {
                     let breakable = |placed: &Placed| placed.entity.kind().job == Job::Passive;

@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-pub(crate) use accounts::{Balance, Counts};
+pub(crate) use accounts::Balance;
 pub(crate) use edit::{BITER_NAMES, BasinEdit, Edit, Event, Explosion, Refusal};
 pub(crate) use founding::{Founding, Misfit};
 pub(crate) use framing::ghost_piece;

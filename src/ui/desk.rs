@@ -19,7 +19,7 @@ use crate::sim::Edit;
 use crate::sim::frame::{BasinView, Shading};
 use crate::storage::Preferences;
 use crate::timeline::Gesture;
-use crate::tuning::Setting;
+use crate::tuning::{Setting, Tuning};
 use crate::world::{Placed, Stamp};
 
 pub(super) struct Desk {
@@ -49,6 +49,8 @@ pub(super) struct Desk {
     pub pointer: Option<DVec2>,
     pub selection: Option<Area>,
     pub copied: Option<Stamp>,
+    /// The constants as they were before the last gesture that set any.
+    pub previous_tuning: Option<(Gesture, Tuning)>,
     /// Of the control that is being dragged or typed in.
     control_gesture: Option<(egui::Id, Gesture)>,
 }
@@ -96,6 +98,7 @@ impl Desk {
             pointer: None,
             selection: None,
             copied: None,
+            previous_tuning: None,
             control_gesture: None,
         }
     }
@@ -113,6 +116,8 @@ impl Desk {
 
     /// Sets constants: in the described pane alone where it has its own, and otherwise in all.
     pub fn set(&mut self, gesture: Gesture, settings: Vec<Setting>) {
+        self.previous_tuning.take_if(|(last, _)| *last != gesture);
+        self.previous_tuning.get_or_insert_with(|| (gesture, self.snapshot.tuning.clone()));
         let panes = &self.snapshot.panes;
         let is_own = |setting: &Setting| panes.len() > 1 && panes[0].settings.iter().any(|own| own.key == setting.key);
         let (own, shared): (Vec<_>, Vec<_>) = settings.into_iter().partition(is_own);

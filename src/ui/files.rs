@@ -104,7 +104,7 @@ impl Desk {
         self.to_fit = Some(
             scene.view.or_else(|| scene.sim().world().bounds()).unwrap_or(crate::geometry::Area::default().grown(7)),
         );
-        (self.selection, self.hand, self.pane) = (None, Hand::Empty, 0);
+        (self.selection, self.hand, self.pane, self.previous_tuning) = (None, Hand::Empty, 0, None);
         let sim = scene.sim();
         self.fluid =
             sim.meters().find_map(|meter| sim.fluids().find(&meter.fluid?)).unwrap_or(crate::catalogue::FluidId::WATER);

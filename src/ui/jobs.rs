@@ -1,7 +1,9 @@
 //! Long work, off the interface's thread, with progress and cancel.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver};
@@ -12,6 +14,9 @@ use crate::scene::Scene;
 
 /// Shorter work is not worth a progress bar.
 const SHOWN_AFTER: Duration = Duration::from_millis(250);
+
+/// Where a job leaves its result, for the next frame to pick up.
+pub(super) type Slot<T> = Rc<RefCell<Option<T>>>;
 
 #[derive(Default)]
 pub(super) struct Progress {

@@ -163,7 +163,7 @@ impl Map {
             _ => None,
         };
         if let Some((blast, point)) = blast.zip(desk.pointer) {
-            let radius = f64::from(blast.reach()) * desk.camera.pixels_per_tile / f64::from(self.pixels_per_point);
+            let radius = blast.reach() * desk.camera.pixels_per_tile / f64::from(self.pixels_per_point);
             painter.circle_stroke(self.on_screen(desk, pane, point), radius as f32, Line::new(1.5, theme::RED));
         }
     }

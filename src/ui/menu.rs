@@ -6,7 +6,7 @@ use super::action::Action::{self, *};
 use super::desk::Desk;
 use super::hand::TOOLS;
 use super::theme;
-use crate::scene::examples::EXAMPLES;
+use crate::scene::examples::{EXAMPLES, Example, Group};
 use crate::sim::frame::{BasinView, Shading as Shade};
 
 /// In the order of the enum.
@@ -117,37 +117,35 @@ fn view(ui: &mut Ui, desk: &mut Desk) {
     items(ui, desk, &[&[], &[Larger, Smaller]]);
 }
 
+/// The first group is as long as the others together, so it has a column of its own.
 fn examples(ui: &mut Ui, desk: &mut Desk) {
-    ui.set_width(440.0);
-    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 60.0).min_scrolled_height(600.0).show(
-        ui,
-        |ui| {
-            for example in EXAMPLES {
-                let (title, about) = example.heading();
-                let mut text = egui::text::LayoutJob::default();
-                text.append(
-                    &title,
-                    0.0,
-                    egui::TextFormat::simple(egui::FontId::proportional(13.0), egui::Color32::from_gray(230)),
-                );
-                text.append(
-                    &format!("\n{about}"),
-                    0.0,
-                    egui::TextFormat::simple(egui::FontId::proportional(11.0), theme::DIM),
-                );
-                if ui
-                    .add(egui::Button::new(text).wrap())
-                    .on_hover_text(format!("Open saves/{}.json", example.name))
-                    .clicked()
-                {
-                    desk.unless_unsaved(move |desk| {
-                        desk.open_scene(example.open(), None);
-                        desk.toasts.info(about);
-                    });
-                }
+    let window = ui.ctx().content_rect();
+    ui.set_width(880.0_f32.min(window.width() - 40.0));
+    let height = window.height() - 60.0;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.columns(2, |columns| {
+            for (index, group) in Group::ALL.into_iter().enumerate() {
+                columns[index.min(1)].with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
+                    theme::section(ui, group.name());
+                    EXAMPLES.iter().filter(|example| example.group == group).for_each(|own| example(ui, desk, own));
+                });
             }
-        },
-    );
+        });
+    });
+}
+
+fn example(ui: &mut Ui, desk: &mut Desk, example: &'static Example) {
+    let (title, about) = example.heading();
+    let format = |size, colour| egui::TextFormat::simple(egui::FontId::proportional(size), colour);
+    let mut text = egui::text::LayoutJob::default();
+    text.append(&title, 0.0, format(13.0, egui::Color32::from_gray(230)));
+    text.append(&format!("\n{about}"), 0.0, format(11.0, theme::DIM));
+    if ui.add(egui::Button::new(text).wrap()).on_hover_text(format!("Open saves/{}.json", example.name)).clicked() {
+        desk.unless_unsaved(move |desk| {
+            desk.open_scene(example.open(), None);
+            desk.toasts.info(about);
+        });
+    }
 }
 
 pub(super) fn keys(ctx: &egui::Context, open: &mut bool) {

@@ -3,6 +3,7 @@
 mod action;
 mod basin_tools;
 mod blueprints;
+mod csv;
 mod desk;
 mod fields;
 mod files;

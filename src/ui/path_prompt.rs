@@ -10,12 +10,14 @@ use super::theme;
 /// With no dialog to show, rfd answers as if cancelled, but sooner than anyone could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 
+type WithPath = Box<dyn FnOnce(&mut Desk, PathBuf)>;
+
 pub(super) struct PathPrompt {
     title: String,
     /// For a file that is to be written: the ending it gets if it has none.
     extension: Option<&'static str>,
     typed: String,
-    then: Box<dyn FnOnce(&mut Desk, PathBuf)>,
+    then: WithPath,
 }
 
 impl PathPrompt {

@@ -5,7 +5,7 @@ use super::desk::Desk;
 use super::hand::Hand;
 use super::path_prompt::PathPrompt;
 use super::selection::{COPIED_MARK, Reordering};
-use super::{Shell, menu, recording};
+use super::{Shell, lab, menu, recording};
 use crate::overlay::Quantity;
 use crate::runner::Session;
 use crate::scene::Scene;
@@ -79,9 +79,9 @@ impl Shell {
             Action::ReverseOrder => desk.reorder(Reordering::Reverse),
             Action::ShuffleOrder => desk.reorder(Reordering::Shuffle),
             Action::SweepOrder => desk.reorder(Reordering::Sweep),
-            Action::OrderStudy => self.lab.toggle_order_study(desk),
-            Action::TuningBench => self.lab.toggle_bench(desk),
-            Action::RunUntilSteady => self.lab.run_until_steady(desk),
+            Action::OrderStudy => self.lab.order.open ^= true,
+            Action::TuningBench => self.lab.bench.open ^= true,
+            Action::RunUntilSteady => lab::run_until_steady(desk),
 
             Action::Pause => desk.remote.send(|session| session.set_paused(!session.is_paused())),
             Action::Step => desk.remote.send(step(1)),

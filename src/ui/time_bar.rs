@@ -3,15 +3,13 @@
 use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use super::action::Action;
+use super::csv::Rows;
 use super::desk::Desk;
-use super::jobs::Listing;
-use super::path_prompt::PathPrompt;
 use super::perform::SPEEDS;
 use super::theme;
 use crate::overlay::{self, Quantity, format};
 use crate::runner::{MarkGroup, Snapshot};
-use crate::storage::atomic::AtomicFile;
-use crate::storage::{Cell, Table};
+use crate::storage::Cell;
 use crate::timeline::Gesture;
 
 const PLOT_HEIGHT: f32 = 132.0;
@@ -227,9 +225,7 @@ fn plot(ui: &mut Ui, desk: &mut Desk, snapshot: &Snapshot) {
                 .on_hover_text("Plot each probe's flow, in units a second");
             ui.selectable_value(&mut desk.look.plot, Some(Quantity::Amount), "Amount")
                 .on_hover_text("Plot what each probe holds, in units");
-            if ui.button("CSV…").on_hover_text("Save what is plotted, every tick of it").clicked() {
-                export(desk);
-            }
+            desk.csv_button(ui, "probes", || probes_table(snapshot));
         });
         ui.allocate_ui_with_layout(
             vec2(ui.available_width(), PLOT_HEIGHT),
@@ -247,18 +243,7 @@ fn plot(ui: &mut Ui, desk: &mut Desk, snapshot: &Snapshot) {
     });
 }
 
-fn export(desk: &mut Desk) {
-    let (snapshot, stem) = (desk.snapshot.clone(), format!("{}-probes", desk.document.stem()));
-    desk.ask_path(PathPrompt::to_write("Save the plot as CSV", &stem, "csv", |desk, path| {
-        let target = path.clone();
-        let work = move |_: &_| write_csv(&snapshot, &target);
-        desk.spawn(Listing::Shown("Saving".to_owned()), work, move |desk, written| {
-            _ = desk.report_written(&path, written)
-        });
-    }));
-}
-
-fn write_csv(snapshot: &Snapshot, path: &std::path::Path) -> anyhow::Result<()> {
+fn probes_table(snapshot: &Snapshot) -> Rows {
     let named = |heading: &str, label: &str| {
         if snapshot.panes.len() > 1 { format!("{label} ({heading})") } else { label.to_owned() }
     };
@@ -267,15 +252,17 @@ fn write_csv(snapshot: &Snapshot, path: &std::path::Path) -> anyhow::Result<()> 
         .flat_map(|(frame, info)| frame.meters.iter().map(|meter| (named(&info.heading, &meter.label), &meter.history)))
         .collect();
     let columns = series.iter().flat_map(|(name, _)| [format!("{name} amount"), format!("{name} flow/s")]);
-    let mut table = Table::new(AtomicFile::create(path)?, ["tick".to_owned()].into_iter().chain(columns))?;
     let first = series.iter().filter_map(|(_, history)| Some(history.first()?.tick)).min().unwrap_or(snapshot.tick);
-    for tick in first..=snapshot.tick {
+    let row = |tick: u64| {
         let cells =
             series.iter().flat_map(|(_, history)| match history.binary_search_by_key(&tick, |sample| sample.tick) {
                 Ok(index) => [history[index].amount, history[index].flow_per_s].map(|value| Cell::Number(value.into())),
                 Err(_) => [Cell::Empty, Cell::Empty],
             });
-        table.row([Cell::Number(tick as f64)].into_iter().chain(cells))?;
+        [Cell::Number(tick as f64)].into_iter().chain(cells).collect()
+    };
+    Rows {
+        heading: ["tick".to_owned()].into_iter().chain(columns).collect(),
+        rows: (first..=snapshot.tick).map(row).collect(),
     }
-    Ok(table.finish()?.commit()?)
 }

@@ -4,13 +4,11 @@ mod arrival;
 mod book;
 mod export;
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::desk::Desk;
 use super::hand::Hand;
-use super::jobs::Listing;
+use super::jobs::{Listing, Slot};
 use crate::blueprint::{self, Error, Import, Shelf};
 use crate::geometry::Area;
 use crate::sim::Simulation;
@@ -19,9 +17,6 @@ use book::Book;
 use export::Exporter;
 
 pub(super) use crate::blueprint::looks_like_blueprint as is_blueprint;
-
-/// Where a job leaves its result, for the next frame to pick up.
-type Slot<T> = Rc<RefCell<Option<T>>>;
 
 enum Read {
     Book(Arc<Shelf>),
@@ -114,7 +109,7 @@ fn feed(
     desk.spawn_on_scene(Listing::Shown("Feeding".to_owned()), plan, move |desk, (edits, lines, fed)| {
         if desk.document.generation == generation {
             desk.edit(edits);
-            let seen = desk.visible_area();
+            let seen = desk.camera.framed(desk.pane_px);
             desk.to_fit = fed.filter(|fed| seen.union(*fed) != seen).map(|fed| fed.grown(3)).or(desk.to_fit);
             tell(desk, lines);
         }
