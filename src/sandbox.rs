@@ -53,7 +53,7 @@ fn refused(cause: impl ToString) -> Error {
 impl Sandbox {
     /// Opens a scene file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        storage::open_scene(path.as_ref(), &[]).map(Self::opened).map_err(refused)
+        storage::open_scene(path.as_ref(), &[], &|_| {}).map(Self::opened).map_err(refused)
     }
 
     /// Reads the text of a scene file.

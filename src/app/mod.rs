@@ -13,7 +13,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Icon, Window, WindowId};
 
-use crate::ui::{Content, Shell};
+use crate::ui::{Shell, Start};
 use screen::Screen;
 
 /// Where there is no vertical sync to wait for, this keeps frames from taking the simulation's cores.
@@ -42,14 +42,14 @@ struct Open {
 }
 
 pub(crate) fn run(file: Option<PathBuf>) -> Result<()> {
-    let file = file.map(|path| Content::read(&path).map(|content| (path, content))).transpose()?;
+    let start = Start::of(file)?;
     let event_loop = event_loop()?;
     let (ctx, proxy) = (egui::Context::default(), event_loop.create_proxy());
     ctx.set_request_repaint_callback(move |request| {
         // An error means that the window has closed.
         Instant::now().checked_add(request.delay).map(|when| proxy.send_event(RepaintAt(when)));
     });
-    let shell = Shell::new(&ctx, file).context("cannot start the simulation thread")?;
+    let shell = Shell::new(&ctx, start).context("cannot start the simulation thread")?;
     let mut app = App { ctx, shell, open: None, next_frame: None, last_frame: Instant::now(), failure: None };
     event_loop.run_app(&mut app).context("the connection to the display was lost")?;
     app.failure.map_or(Ok(()), Err)

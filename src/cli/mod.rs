@@ -85,7 +85,10 @@ impl clap::ValueEnum for Solver {
 fn open_scene(path: &Path, solver: Option<Solver>, settings: &Settings) -> Result<Scene> {
     let solver = solver.map(|solver| ("solver".to_owned(), solver.name().to_owned()));
     let overrides: Vec<_> = settings.pairs.iter().cloned().chain(solver).collect();
-    let Opened { scene, notes } = storage::open_scene(path, &overrides)?;
+    let bar = progress_bar(100, "percent opened");
+    let Opened { scene, notes } =
+        storage::open_scene(path, &overrides, &|share| bar.set_position((share * 100.0) as u64))?;
+    drop(bar);
     notes.iter().for_each(warn);
     Ok(scene)
 }

@@ -177,7 +177,7 @@ fn open(args: &Args) -> Result<Scene> {
         for solver in others {
             let mut overrides = args.settings.pairs.clone();
             overrides.push((SOLVER.key.to_owned(), solver.name().to_owned()));
-            scene.panes.push(crate::storage::open_scene(&args.scene, &overrides)?.scene.panes.swap_remove(0));
+            scene.panes.push(crate::storage::open_scene(&args.scene, &overrides, &|_| {})?.scene.panes.swap_remove(0));
         }
         for pane in &mut scene.panes {
             (pane.title, pane.own_keys) = (None, vec![SOLVER.key.to_owned()]);

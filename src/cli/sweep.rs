@@ -97,7 +97,7 @@ impl Plan {
     fn new(args: &Args) -> Result<Self> {
         let (tuning, fluids) = match &args.scene {
             Some(path) => {
-                let scene = crate::storage::open_scene(path, &[])?.scene;
+                let scene = crate::storage::open_scene(path, &[], &|_| {})?.scene;
                 (scene.sim().tuning().clone(), scene.sim().fluids().clone())
             }
             None => (Tuning::default(), Fluids::default()),

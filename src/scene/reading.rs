@@ -7,7 +7,7 @@ use super::state::{self, State};
 use super::text::blank_extras;
 use super::{FORMAT, MOST_PANES, Pane, Scene, entities, events, writing};
 use crate::catalogue::{Fluid, Fluids};
-use crate::sim::{Edit, Event, Founding, Refusal, Simulation};
+use crate::sim::{Edit, Event, Founding, Progress, Refusal, Simulation};
 use crate::tuning::{BadSetting, Setting, pipes};
 use crate::world::{MAX_BOXES, Placement};
 
@@ -15,6 +15,10 @@ const KEYS: [&str; 15] = [
     "format", "solver", "title", "about", "tick", "view", "set", "fluids", "panes", "entities", "biters", "notes",
     "scenery", "events", "state",
 ];
+
+/// Of the time that a large file takes to open. The rest goes on laying out the pipes, which reports nothing.
+const PARSING_SHARE: f32 = 0.5;
+const BUILDING_SHARE: f32 = 0.4;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ReadError {
@@ -50,16 +54,23 @@ struct Draft {
 
 impl Scene {
     /// `overrides` are keys and values that replace the file's starting constants, in every pane.
-    ///
-    /// The text is taken so that it can go before the scene is built: at ten million pipes it is a third of the memory.
     pub fn read(text: String, overrides: &[(String, String)]) -> Result<Opened, ReadError> {
-        let mut draft = parse(text)?;
+        Self::read_watched(text, overrides, &|_| {})
+    }
+
+    /// The text is taken so that it can go before the scene is built: at ten million pipes it is a third of the memory.
+    pub fn read_watched(
+        text: String,
+        overrides: &[(String, String)],
+        progress: Progress<'_>,
+    ) -> Result<Opened, ReadError> {
+        let mut draft = parse(text, &|share| progress(share * PARSING_SHARE))?;
         for (key, value) in overrides {
             let setting = Setting::parse(key, value, draft.founding.fluids.names())?;
             draft.panes.iter_mut().for_each(|(_, own)| own.retain(|own| own.key != setting.key));
             draft.founding.tuning.apply(&setting);
         }
-        draft.build()
+        draft.build(&|share| progress(PARSING_SHARE + share * BUILDING_SHARE))
     }
 }
 
@@ -103,15 +114,18 @@ fn syntax_error(error: &serde_json::Error, text: &str) -> ReadError {
     }
 }
 
-fn parse(mut text: String) -> Result<Draft, ReadError> {
+fn parse(mut text: String, progress: Progress<'_>) -> Result<Draft, ReadError> {
     if Json::parse(&text).is_err() {
         text = blank_extras(text);
         Json::parse(&text).map_err(|error| syntax_error(&error, &text))?;
     }
-    Json::checked(&text).object().and_then(|object| read_draft(object, &text)).map_err(|fault| located(fault, &text))
+    Json::checked(&text)
+        .object()
+        .and_then(|object| read_draft(object, &text, progress))
+        .map_err(|fault| located(fault, &text))
 }
 
-fn read_draft(mut object: Object<'_>, text: &str) -> Result<Draft, Fault> {
+fn read_draft(mut object: Object<'_>, text: &str, progress: Progress<'_>) -> Result<Draft, Fault> {
     if let Some(blueprint) = object.take("blueprint").or_else(|| object.take("blueprint_book")) {
         return Err(blueprint.fault("this is a blueprint, not a scene; bring it in with `fluidbox import`"));
     }
@@ -139,7 +153,7 @@ fn read_draft(mut object: Object<'_>, text: &str) -> Result<Draft, Fault> {
     founding.tick = object.read("tick", Json::whole)?.unwrap_or(0);
     let lines;
     (founding.placements, lines) =
-        object.read("entities", |list| read_entities(list, fluids, text))?.unwrap_or_default();
+        object.read("entities", |list| read_entities(list, fluids, text, progress))?.unwrap_or_default();
     founding.biters = read_each(&mut object, "biters", |biter| {
         let mut biter = biter.object()?.allow(&["at", "size"])?;
         Ok((
@@ -204,7 +218,12 @@ fn read_panes(json: Json<'_>, fluids: &Fluids) -> Result<Vec<PaneDraft>, Fault> 
 }
 
 /// With the line of each.
-fn read_entities(json: Json<'_>, fluids: &Fluids, text: &str) -> Result<(Vec<Placement>, Vec<u32>), Fault> {
+fn read_entities(
+    json: Json<'_>,
+    fluids: &Fluids,
+    text: &str,
+    progress: Progress<'_>,
+) -> Result<(Vec<Placement>, Vec<u32>), Fault> {
     const BATCH: usize = 1 << 16;
     let items = json.list_of_at_most(MAX_BOXES, &Refusal::TooManyBoxes.to_string())?;
     let mut placements = Vec::with_capacity(items.len());
@@ -212,6 +231,7 @@ fn read_entities(json: Json<'_>, fluids: &Fluids, text: &str) -> Result<(Vec<Pla
         // Collected in order, so that the first fault is the one reported on any number of threads.
         let read: Vec<_> = batch.par_iter().with_min_len(1024).map(|&item| entities::read(item, fluids)).collect();
         read.into_iter().try_for_each(|placement| placement.map(|placement| placements.push(placement)))?;
+        progress(placements.len() as f32 / items.len() as f32);
     }
     let (mut line, mut counted) = (1, 0);
     let lines = items.iter().map(|item| {
@@ -227,12 +247,12 @@ fn read_entities(json: Json<'_>, fluids: &Fluids, text: &str) -> Result<(Vec<Pla
 
 /// One of the further panes of a `state` block, which has none of its own.
 fn read_pane(text: String) -> Result<Simulation, ReadError> {
-    let draft = Draft { panes: Vec::new(), ..parse(text)? };
-    Ok(draft.build()?.scene.panes.swap_remove(0).sim)
+    let draft = Draft { panes: Vec::new(), ..parse(text, &|_| {})? };
+    Ok(draft.build(&|_| {})?.scene.panes.swap_remove(0).sim)
 }
 
 impl Draft {
-    fn build(mut self) -> Result<Opened, ReadError> {
+    fn build(mut self, progress: Progress<'_>) -> Result<Opened, ReadError> {
         if self.panes.is_empty() {
             self.panes.push((None, Vec::new()));
         }
@@ -267,7 +287,7 @@ impl Draft {
                     "the \"state\" block cannot be used ({why}); delete it to open the entities alone"
                 ))
             };
-            sims.push(first.resume(found(self.founding, &self.panes[0].1)).map_err(damaged)?);
+            sims.push(first.resume(found(self.founding, &self.panes[0].1), progress).map_err(damaged)?);
             for text in other_panes.into_iter().take(self.panes.len() - 1) {
                 sims.push(read_pane(text).map_err(|error| damaged(error.to_string()))?);
             }
@@ -281,7 +301,7 @@ impl Draft {
                 foundings.resize(self.panes.len(), foundings[0].clone());
             }
             for (founding, (_, own)) in foundings.into_iter().zip(&self.panes) {
-                let (sim, repairs) = found(founding, own).build().map_err(misfit)?;
+                let (sim, repairs) = found(founding, own).build_watched(progress).map_err(misfit)?;
                 sims.push(sim);
                 notes.extend(repairs);
             }

@@ -34,10 +34,17 @@ pub(crate) struct Misfit {
     pub refusal: Refusal,
 }
 
+/// Is told, now and then, the share of some long work that is done.
+pub(crate) type Progress<'a> = &'a dyn Fn(f32);
+
 impl Founding {
     /// Also returns a sentence for each repair that was needed.
     pub fn build(self) -> Result<(Simulation, Vec<String>), Misfit> {
-        let (mut sim, unnamed) = self.erect()?;
+        self.build_watched(&|_| {})
+    }
+
+    pub fn build_watched(self, progress: Progress<'_>) -> Result<(Simulation, Vec<String>), Misfit> {
+        let (mut sim, unnamed) = self.erect(progress)?;
         let (basins, sources): (Vec<_>, Vec<_>) =
             unnamed.into_iter().partition(|placed| placed.entity.kind().job == Job::Basin);
         let mut conflicts = Vec::new();
@@ -61,7 +68,7 @@ impl Founding {
     }
 
     /// Everything but the fluids of the systems. Also returns the sources and basins that name no fluid.
-    pub(super) fn erect(self) -> Result<(Simulation, Vec<Placed>), Misfit> {
+    pub(super) fn erect(self, progress: Progress<'_>) -> Result<(Simulation, Vec<Placed>), Misfit> {
         let mut sim = Simulation::empty(self.tuning, self.fluids);
         (sim.tick, sim.pristine) = (self.tick, self.tick == 0);
         (sim.world.notes, sim.world.scenery) = (Arc::new(self.notes), Arc::new(self.scenery));
@@ -76,7 +83,10 @@ impl Founding {
         let mut by_place: Vec<u32> = (0..placements.len() as u32).collect();
         by_place.sort_by_key(|&index| placements[index as usize].entity.at);
         let mut unnamed = Vec::new();
-        for index in by_place {
+        for (done, index) in by_place.into_iter().enumerate() {
+            if done.is_multiple_of(1 << 14) {
+                progress(done as f32 / placements.len() as f32);
+            }
             let placement = &placements[index as usize];
             let sited = sim.check_entity(placement, None).and_then(|()| sim.site(placement));
             let mut placed = sited.map_err(|refusal| Misfit { index: index as usize, refusal })?;

@@ -22,7 +22,7 @@ use std::time::Instant;
 
 pub(crate) use accounts::Balance;
 pub(crate) use edit::{BITER_NAMES, BasinEdit, Edit, Event, Explosion, Refusal};
-pub(crate) use founding::{Founding, Misfit};
+pub(crate) use founding::{Founding, Misfit, Progress};
 pub(crate) use framing::ghost_piece;
 pub(crate) use inspect::Details;
 pub(crate) use moment::Moment;
@@ -108,24 +108,22 @@ impl Simulation {
     }
 
     pub fn step(&mut self) {
-        let cores: [fn(&mut Self); 4] = [
-            |sim| sim.pipes.step(&sim.world, sim.tick),
-            |sim| {
-                sim.step_basins();
-                sim.sample_probes();
-            },
-            Self::step_combat,
-            |sim| sim.particles.step(sim.tick),
-        ];
-        let mut start = Instant::now();
-        for (index, core) in cores.into_iter().enumerate() {
-            core(self);
-            let now = Instant::now();
-            self.timings.0[index] = (now - std::mem::replace(&mut start, now)).as_secs_f32() * 1e3;
-        }
+        let pipes = self.timed(|sim| sim.pipes.step(&sim.world, sim.tick));
+        let basins = self.timed(Self::step_basins);
+        let probes = self.timed(Self::sample_probes);
+        let combat = self.timed(Self::step_combat);
+        let particles = self.timed(|sim| sim.particles.step(sim.tick));
+        self.timings = Timings([pipes + probes, basins, combat, particles]);
         self.tick += 1;
         self.pristine = false;
         self.caption.take_if(|(_, until)| *until <= self.tick);
+    }
+
+    /// The milliseconds that a part of a tick took.
+    fn timed(&mut self, part: impl FnOnce(&mut Self)) -> f32 {
+        let start = Instant::now();
+        part(self);
+        start.elapsed().as_secs_f32() * 1e3
     }
 
     /// Adds a fluid or recolours one. That changes no result, so it is no edit. `None` when there is no room for another.

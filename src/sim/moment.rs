@@ -114,7 +114,7 @@ impl Moment {
     /// Builds the entities that it was saved with and puts them back as they were, then takes up the founding's constants.
     ///
     /// The error says what does not fit.
-    pub fn resume(self, mut founding: Founding) -> Result<Simulation, String> {
+    pub fn resume(self, mut founding: Founding, progress: super::Progress<'_>) -> Result<Simulation, String> {
         let mut saved_tuning = Tuning::default();
         for (key, value) in &self.settings {
             saved_tuning
@@ -126,7 +126,7 @@ impl Moment {
             order = order.saturating_add(*gap);
             (placement.order, placement.amount) = (Some(Order(order)), 0.0);
         }
-        let (mut sim, _) = founding.erect().map_err(|misfit| misfit.to_string())?;
+        let (mut sim, _) = founding.erect(progress).map_err(|misfit| misfit.to_string())?;
         self.restore(&mut sim).ok_or("it does not fit the entities")??;
         sim.pipes.prepare();
         sim.retune(&wanted);

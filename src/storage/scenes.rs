@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::atomic::AtomicFile;
 use crate::scene::{self, Opened, ReadError, Scene};
+use crate::sim::Progress;
 
 const MOST_BYTES: u64 = 2 << 30;
 
@@ -42,12 +43,17 @@ pub(crate) fn read_text(path: &Path) -> Result<String, OpenError> {
 }
 
 /// `overrides` are as for [`Scene::read`].
-pub(crate) fn open_scene(path: &Path, overrides: &[(String, String)]) -> Result<Opened, OpenError> {
+pub(crate) fn open_scene(
+    path: &Path,
+    overrides: &[(String, String)],
+    progress: Progress<'_>,
+) -> Result<Opened, OpenError> {
     let cause = |error| match error {
         ReadError::Setting(error) => format!("--set: {error}"),
         other => other.to_string(),
     };
-    Scene::read(read_text(path)?, overrides).map_err(|error| OpenError { path: path.to_owned(), cause: cause(error) })
+    Scene::read_watched(read_text(path)?, overrides, progress)
+        .map_err(|error| OpenError { path: path.to_owned(), cause: cause(error) })
 }
 
 /// `progress` is told how many entities have been written.

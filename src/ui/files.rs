@@ -45,14 +45,34 @@ pub(crate) enum Content {
 }
 
 impl Content {
-    pub fn read(path: &Path) -> anyhow::Result<Self> {
+    pub fn read(path: &Path, progress: crate::sim::Progress<'_>) -> anyhow::Result<Self> {
         let text = storage::read_text(path)?;
         if blueprints::is_blueprint(&text) {
             return Ok(Self::Blueprint(text));
         }
-        let opened =
-            Scene::read(text, &[]).map_err(|error| anyhow::anyhow!("cannot open {}: {error}", path.display()))?;
+        let opened = Scene::read_watched(text, &[], progress)
+            .map_err(|error| anyhow::anyhow!("cannot open {}: {error}", path.display()))?;
         Ok(Self::Scene(Box::new(opened)))
+    }
+}
+
+/// What a window opens on.
+pub(crate) enum Start {
+    Welcome,
+    Read(PathBuf, Content),
+    /// Read once the window is up, to show its progress.
+    Large(PathBuf),
+}
+
+impl Start {
+    /// A small file is read at once, so that a fault in it is told where the command was typed.
+    pub fn of(file: Option<PathBuf>) -> anyhow::Result<Self> {
+        const LARGE_BYTES: u64 = 16 << 20;
+        Ok(match file {
+            None => Self::Welcome,
+            Some(path) if path.metadata().is_ok_and(|file| file.len() > LARGE_BYTES) => Self::Large(path),
+            Some(path) => Content::read(&path, &|_| {}).map(|content| Self::Read(path, content))?,
+        })
     }
 }
 
@@ -129,7 +149,7 @@ impl Desk {
         let read = path.clone();
         self.spawn(
             Listing::Shown("Opening".to_owned()),
-            move |_| Content::read(&read),
+            move |progress| Content::read(&read, &|share| _ = progress.report(share)),
             |desk, content| match content {
                 Ok(content) => desk.take_in(content, path),
                 Err(error) => desk.toasts.error(error.to_string()),
@@ -287,7 +307,7 @@ impl Desk {
         self.document.orphans.clear();
         self.spawn(
             Listing::Shown("Opening".to_owned()),
-            move |_| storage::open_scene(&path, &[]),
+            move |progress| storage::open_scene(&path, &[], &|share| _ = progress.report(share)),
             |desk, opened| match opened {
                 Ok(Opened { scene, .. }) => {
                     desk.open_scene(Scene { title: Some("Recovered".to_owned()), ..scene }, None);

@@ -32,12 +32,11 @@ mod toolbox;
 mod tour;
 mod tuning_panel;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Panel, ScrollArea, Ui};
 
-pub(crate) use files::Content;
+pub(crate) use files::Start;
 pub(crate) use map::MapDrawing;
 
 use crate::runner::{Notice, Report, Runner, Snapshot};
@@ -71,18 +70,18 @@ pub(crate) struct Shell {
 }
 
 impl Shell {
-    /// With no file it opens on the first example.
-    pub fn new(ctx: &egui::Context, file: Option<(PathBuf, Content)>) -> std::io::Result<Self> {
+    pub fn new(ctx: &egui::Context, start: Start) -> std::io::Result<Self> {
         theme::install(ctx);
         let ((preferences, complaint), waker) = (Preferences::load(), ctx.clone());
         let runner = Runner::start(Scene::default(), preferences.keyframe_bytes(), move || waker.request_repaint())?;
         let mut desk = Desk::new(ctx.clone(), runner.remote.clone(), preferences);
         complaint.into_iter().for_each(|complaint| desk.toasts.error(complaint));
         desk.start_autosaves();
-        let is_tour = file.is_none() && !desk.preferences.tour_done;
-        match file {
-            Some((path, content)) => desk.take_in(content, path),
-            None => {
+        let is_tour = matches!(start, Start::Welcome) && !desk.preferences.tour_done;
+        match start {
+            Start::Read(path, content) => desk.take_in(content, path),
+            Start::Large(path) => desk.open_file(path),
+            Start::Welcome => {
                 desk.open_scene(EXAMPLES[0].open(), None);
                 desk.remote.send(|session| session.seek(OPENING_TICK));
             }

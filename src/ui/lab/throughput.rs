@@ -129,7 +129,9 @@ fn yardsticks(desk: &Desk, line: &Line) -> Vec<Curve> {
     let ceiling = format!("ceiling of {}", Solver::of(&line.tuning).name());
     let mut curves = vec![
         Curve::of("Factorio 1.1", theme::DIM, LineStyle::Solid, |pipes| Some(lab::game_throughput(pipes))),
-        Curve::of(&ceiling, theme::DIM, LineStyle::Dotted { spacing: 5.0 }, |_| Some(lab::ceiling(&line.tuning))),
+        Curve::of(&ceiling, theme::DIM.gamma_multiply(0.7), LineStyle::Dashed { length: 3.0 }, |_| {
+            Some(lab::ceiling(&line.tuning))
+        }),
     ];
     if let Some((_, before)) = desk.previous_tuning.as_ref().filter(|(_, before)| *before != line.tuning) {
         let (faded, dashed) = (COLOURS[0].gamma_multiply(0.6), LineStyle::Dashed { length: 7.0 });
