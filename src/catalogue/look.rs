@@ -30,3 +30,13 @@ pub(crate) enum Look {
     Goal,
     Basin,
 }
+
+impl Look {
+    /// Whether turning it changes anything. What has no front is left facing north, which a file need not say.
+    pub fn has_a_front(self) -> bool {
+        !matches!(
+            self,
+            Self::Pipe | Self::Source | Self::Drain | Self::InfinityPipe | Self::Spawner | Self::Goal | Self::Basin
+        )
+    }
+}

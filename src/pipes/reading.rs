@@ -77,14 +77,14 @@ impl Pipes {
         self.pools().is_some_and(|pools| pools.is_overextended(self.net.topo.slot(id)))
     }
 
-    /// How the next tick's speed through a port comes about. Under `legacy`, links taken earlier may yet change it.
+    /// How the next tick's speed through a port comes about.
     pub fn work_out(&self, port: PortId) -> Option<Working> {
         let (link, net, rules) = (self.link(port).filter(|link| link.span > 0)?, &self.net, &self.rules);
         Some(match rules.solver {
             Solver::Wave => wave::plain::work_out(net, rules, &link),
             Solver::ThreePass => three_pass::plain::work_out(net, rules, &link),
             Solver::TwoPhase => two_phase::plain::work_out(net, rules, &link),
-            Solver::Legacy => legacy::plain::work_out(net, rules, &link).0,
+            Solver::Legacy => legacy::foresee(net, rules, &link),
             Solver::Segment => self.pools()?.work_out(net, rules, &link),
         })
     }

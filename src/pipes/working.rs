@@ -6,6 +6,8 @@ use super::topology::{Link, Slot};
 /// All in steps, or steps a tick, from the box that is asked about towards its neighbour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Working {
+    /// Where links are taken one after another, its place among those of the box, from 1.
+    pub turn: Option<usize>,
     pub levels: [f32; 2],
     pub last_speed: f32,
     terms: [Option<(&'static str, f32)>; 3],
@@ -39,7 +41,14 @@ impl Clamp {
 
 impl Working {
     pub(super) fn new(levels: [f32; 2], last_speed: f32, terms: &[(&'static str, f32)], speed: f32) -> Self {
-        Self { levels, last_speed, terms: std::array::from_fn(|index| terms.get(index).copied()), clamp: None, speed }
+        Self {
+            turn: None,
+            levels,
+            last_speed,
+            terms: std::array::from_fn(|index| terms.get(index).copied()),
+            clamp: None,
+            speed,
+        }
     }
 
     /// The parts that add up to the speed before any clamp.

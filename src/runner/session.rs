@@ -205,6 +205,7 @@ impl Session {
             hover_meter: hover_probe.and_then(|probe| probe.meter("".into(), sim, true)),
             hovered,
             selected: watch.selected.and_then(|tile| sim.inspect(tile)),
+            connections: watch.selected.filter(|_| self.paused).map(|tile| sim.connections(tile)).unwrap_or_default(),
             refusals: watch
                 .ghosts
                 .iter()

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::catalogue::{FluidId, Fluids};
-use crate::geometry::Tile;
+use crate::geometry::{Direction, Tile};
+use crate::pipes::Working;
 use crate::sim::frame::{Frame, Meter, View};
 use crate::sim::{Balance, Details, Refusal, Timings};
 use crate::timeline::{Gesture, Mark};
@@ -35,6 +36,8 @@ pub(crate) struct Snapshot {
     /// Of the hovered entity, since the pointer came to it.
     pub hover_meter: Option<Meter>,
     pub selected: Option<Details>,
+    /// Of the selected entity, while paused.
+    pub connections: Vec<(Direction, Working)>,
     /// By the top-left tile of the ghost.
     pub refusals: Vec<(Tile, Refusal)>,
     pub balances: Vec<(FluidId, Balance)>,

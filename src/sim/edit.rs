@@ -99,6 +99,11 @@ impl Refusal {
 }
 
 impl Edit {
+    /// Whether it is part of how the scene is set up, and not something that happens in it.
+    pub fn lasts(&self) -> bool {
+        !matches!(self, Self::Explode(..) | Self::Spawn(..) | Self::Basin(..) | Self::Caption(..))
+    }
+
     /// A few words for a list of edits.
     pub fn describe(&self) -> String {
         match self {

@@ -13,7 +13,6 @@ pub(crate) struct Details {
     pub placement: Placement,
     /// For a basin, its inside.
     pub boxes: Vec<BoxDetails>,
-    pub links: Vec<(Direction, Working)>,
     /// Of a machine, the share of its time that it works.
     pub working_share: Option<f32>,
     /// Of a goal, the biters that reached it.
@@ -49,16 +48,23 @@ impl Simulation {
         } else {
             placed.box_ids().map(own).collect()
         };
-        let mut links = Vec::new();
-        placed.visit_ports(|id, port| links.extend(self.pipes.work_out(id).map(|working| (port.side, working))));
         Some(Details {
             boxes,
-            links,
             working_share: self.machine(&placed).map(|machine| machine.working_share()),
             through: (job == Job::Goal).then(|| self.combat.through(placed.entity.at)),
             alert: self.alert(&placed),
             placement,
         })
+    }
+
+    /// What each connection of an entity will do in the next tick, in the order they are taken.
+    pub fn connections(&self, tile: Tile) -> Vec<(Direction, Working)> {
+        let mut links = Vec::new();
+        if let Some(placed) = self.world.at(tile) {
+            placed.visit_ports(|id, port| links.extend(self.pipes.work_out(id).map(|working| (port.side, working))));
+        }
+        links.sort_by_key(|(_, working)| working.turn);
+        links
     }
 
     pub fn machine(&self, placed: &Placed) -> Option<MachineState> {

@@ -28,6 +28,8 @@ impl Gesture {
 pub(crate) struct Mark {
     pub gesture: Gesture,
     pub event: Event,
+    /// Made as the scene ran, and not scheduled or read from its file.
+    live: bool,
 }
 
 /// Replaying did not give what the run gave, so the log or the simulation is at fault.
@@ -58,7 +60,7 @@ fn same_constants(a: &Edit, b: &Edit) -> bool {
 
 impl Timeline {
     pub fn new(mut scene: Scene, budget_bytes: usize) -> Self {
-        let marks = scene.events.drain(..).map(|event| Mark { gesture: Gesture::new(), event }).collect();
+        let marks = scene.events.drain(..).map(|event| Mark { gesture: Gesture::new(), event, live: false }).collect();
         let (keyframes, end) = (Keyframes::new(scene.clone(), budget_bytes), scene.tick());
         let mut timeline = Self {
             scene,
@@ -171,7 +173,7 @@ impl Timeline {
     fn log(&mut self, gesture: Gesture, edit: Edit, pane: Option<usize>) -> Option<Vec<Edit>> {
         let undo = self.scene.apply(&edit, pane, &mut self.skipped)?;
         let tick = self.tick();
-        self.marks.insert(self.applied, Mark { gesture, event: Event { tick, edit, pane } });
+        self.marks.insert(self.applied, Mark { gesture, event: Event { tick, edit, pane }, live: true });
         self.applied += 1;
         self.keyframes.drop_after(tick);
         self.revision += 1;
@@ -182,7 +184,7 @@ impl Timeline {
     pub fn schedule(&mut self, mut event: Event) {
         event.tick = event.tick.max(self.span().0);
         let tick = event.tick;
-        self.marks.push(Mark { gesture: Gesture::new(), event });
+        self.marks.push(Mark { gesture: Gesture::new(), event, live: false });
         self.rewritten_from(tick);
     }
 
@@ -191,7 +193,9 @@ impl Timeline {
         let Some(from) = self.first_tick_of(gesture) else { return };
         let to = to.max(self.span().0);
         let mut moved: Vec<Mark> = self.marks.extract_if(.., |mark| mark.gesture == gesture).collect();
-        moved.iter_mut().for_each(|mark| mark.event.tick = (mark.event.tick - from).saturating_add(to));
+        moved
+            .iter_mut()
+            .for_each(|mark| (mark.event.tick, mark.live) = ((mark.event.tick - from).saturating_add(to), false));
         self.marks.extend(moved);
         self.history.forget(gesture);
         self.rewritten_from(from.min(to));
@@ -211,6 +215,17 @@ impl Timeline {
         start.split(own);
         start.panes.iter_mut().zip(titles).filter(|_| own.len() > 1).for_each(|(pane, title)| pane.title = title);
         self.marks.retain(|mark| mark.event.pane.is_none());
+        self.keyframes = Keyframes::new(start, self.keyframes.budget_bytes());
+        self.rewritten_from(0);
+    }
+
+    /// Goes back to a start that already has all that has been built and tuned so far. Other marks keep their ticks.
+    pub fn start_from_build(&mut self) {
+        let mut start = self.keyframes.start().clone();
+        for Mark { event, .. } in self.marks.extract_if(..self.applied, |mark| mark.live && mark.event.edit.lasts()) {
+            start.apply(&event.edit, event.pane, &mut Vec::new());
+        }
+        (self.end, self.history) = (start.tick(), undo::History::default());
         self.keyframes = Keyframes::new(start, self.keyframes.budget_bytes());
         self.rewritten_from(0);
     }

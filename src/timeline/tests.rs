@@ -143,3 +143,26 @@ fn undo_brings_back_what_a_blast_broke() {
     assert_eq!(timeline.scene().sim().world().len(), 7);
     assert_eq!(timeline.take_skipped(), []);
 }
+
+#[test]
+fn starting_from_the_build_moves_the_drawing_to_the_start_and_leaves_what_is_scheduled() {
+    let drawing = [r#"{"place": {"kind": "pipe", "at": [1, 1]}}"#, r#"{"set": {"water.friction": 0.02}}"#];
+    let (mut early, mut late) = (open(AMPLE_BYTES), open(AMPLE_BYTES));
+    for (tick, text) in [70, 130].into_iter().zip(drawing) {
+        edit(&mut early, Gesture::new(), text);
+        late.seek(tick).unwrap();
+        edit(&mut late, Gesture::new(), text);
+    }
+    let shut = Edit::read(r#"{"change": [3, 0], "to": {"on": false}}"#, late.scene().sim().fluids()).unwrap();
+    for timeline in [&mut early, &mut late] {
+        timeline.schedule(Event { tick: 90, edit: shut.clone(), pane: None });
+    }
+    late.seek(140).unwrap();
+    late.start_from_build();
+    assert_eq!(late.span(), (0, 0));
+    assert_eq!(late.marks().iter().map(|mark| mark.event.tick).collect::<Vec<_>>(), [40, 90, 100]);
+
+    let mut saved = Timeline::new(Scene::read(late.take().to_text(), &[]).unwrap().scene, AMPLE_BYTES);
+    [&mut early, &mut late, &mut saved].into_iter().for_each(|timeline| timeline.seek(200).unwrap());
+    assert_eq!([hash(&late), hash(&saved)], [hash(&early); 2]);
+}

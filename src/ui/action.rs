@@ -72,6 +72,7 @@ actions! {
     Step: "Step", [NONE Period], "Pause, and run one tick";
     StepBack: "Step back", [NONE Comma], "Pause, and go back one tick";
     Restart: "Restart", [NONE Backspace], "Go back to the start; the edits on the timeline play again";
+    StartFromBuild: "Start from this build", [SHIFT Backspace], "Restart with all that you have built and tuned already in place, so that a take does not show the drawing. It cannot be undone";
     Slower: "Slower", [NONE OpenBracket], "Halve the speed";
     Faster: "Faster", [NONE CloseBracket], "Double the speed";
     Marks: "Marks", [NONE M], "List, move, delete and schedule the edits on the timeline";
@@ -102,7 +103,10 @@ impl Action {
     }
 
     pub fn keys(self, ctx: &egui::Context) -> String {
-        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+        let Some(shortcut) = self.shortcuts().first().copied() else { return String::new() };
+        let (key, named) = (shortcut.logical_key, ctx.format_shortcut(&shortcut));
+        // "[" and not "OpenBracket".
+        if key.symbol_or_name().is_ascii() { named.replace(key.name(), key.symbol_or_name()) } else { named }
     }
 
     pub fn tooltip(self, ctx: &egui::Context) -> String {

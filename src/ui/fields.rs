@@ -88,7 +88,7 @@ fn words(field: &Field, placement: &Placement) -> Option<(&'static str, &'static
         Field::Amount(_) if !job.crafts() => ("Amount", "What it holds now"),
         Field::Volume(_) if !job.crafts() => ("Volume", "What it holds when full"),
         Field::Area(_) => ("Area", "Under legacy, its level is its amount over this"),
-        Field::BaseLevel(_) => ("Base", "Under legacy, how high its floor stands, in hundreds of level"),
+        Field::BaseLevel(_) => ("Base", "Under legacy, how high its floor stands: 1 is the level of a full pipe"),
         Field::Rate(_) => ("Rate", "The most that it moves in a second"),
         Field::Speed(_) => ("Speed", "Its crafting speed, with any modules"),
         Field::Productivity(_) => ("Bonus", "Extra output from productivity: 0.1 is a tenth more"),
@@ -153,7 +153,7 @@ fn control(ui: &mut Ui, field: Field, placement: &Placement, snapshot: &Snapshot
         }
         Field::BaseLevel(level) => {
             let level = level.or(own_box.map(|own| own.base_level)).unwrap_or(snapshot.tuning.get(&pipes::BASE_LEVEL));
-            number(ui, level, -100.0..=100.0, " ×100", |value| Field::BaseLevel(Some(value)))
+            number(ui, level, -100.0..=100.0, " pipes", |value| Field::BaseLevel(Some(value)))
         }
         Field::Rate(_) => {
             let mut limited = entity.rate_per_s().is_some();

@@ -35,7 +35,9 @@ pub(super) struct Tool {
 }
 
 fn build(kind: &str) -> Hand {
-    Hand::Build(Entity::new(ModelId::named(kind), Tile::default(), Direction::East))
+    let model = ModelId::named(kind);
+    let facing = if model.kind().look.has_a_front() { Direction::East } else { Direction::default() };
+    Hand::Build(Entity::new(model, Tile::default(), facing))
 }
 
 const fn tool(label: &'static str, key: Option<Key>, help: &'static str, hand: fn() -> Hand) -> Tool {

@@ -75,26 +75,29 @@ fn one(ui: &mut Ui, desk: &mut Desk, details: &Details) {
         );
     }
     buttons(ui, desk, &[Action::Flush, Action::MakeNewest]);
-    if !snapshot.time.paused && !details.links.is_empty() {
+    if !snapshot.time.paused && !details.boxes.is_empty() {
         theme::hint(ui, "Pause to see how each connection is worked out.");
     }
 }
 
 /// While paused, each connection of the selected box, term by term.
 pub(super) fn working(desk: &Desk, map: egui::Rect) {
-    let Some(details) =
-        desk.snapshot.selected.as_ref().filter(|details| desk.snapshot.time.paused && !details.links.is_empty())
-    else {
+    if desk.snapshot.connections.is_empty() {
         return;
-    };
+    }
     let per_s = |steps: f32| format!("{:+.2}/s", units_from_steps(steps.into()) * TICKS_PER_S + 0.0);
     let window = egui::Window::new("Next tick, outwards").resizable(false).pivot(egui::Align2::LEFT_BOTTOM);
     window.default_pos(map.left_bottom() + egui::vec2(8.0, -44.0)).show(&desk.ctx, |ui| {
         ui.horizontal_top(|ui| {
-            for (index, (side, working)) in details.links.iter().enumerate() {
+            for (index, (side, working)) in desk.snapshot.connections.iter().enumerate() {
                 egui::Grid::new(("working", index)).spacing([8.0, 0.0]).min_row_height(15.0).show(ui, |ui| {
                     let [here, there] = working.levels.map(|level| format::amount(units_from_steps(level.into())));
                     ui.colored_label(theme::ACCENT, side.name());
+                    if let Some(turn) = working.turn {
+                        ui.small(format!("turn {turn}")).on_hover_text(
+                            "Connections are taken one by one, and each sees the levels that the earlier ones left",
+                        );
+                    }
                     ui.end_row();
                     let before =
                         [("level here", here), ("level there", there), ("last speed", per_s(working.last_speed))];

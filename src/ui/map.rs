@@ -55,6 +55,10 @@ impl Map {
                 .filter(|built| seen.grown(3).contains(built.min) && seen.grown(3).contains(built.max));
             desk.to_fit.get_or_insert(built.unwrap_or(seen));
         }
+        // The first meter brings up the plot, which must not slide the map from under the cursor.
+        if matches!(desk.hand, Hand::Meter) {
+            desk.camera.centre.y += f64::from(pane_px.y - old_px.y) / 2.0 / desk.camera.pixels_per_tile;
+        }
         desk.pane_px = pane_px;
         desk.pane = desk.pane.min(rects.len() - 1);
         (self.panes, self.pixels_per_point) = (rects.into_iter().map(|rect| rect / scale).collect(), scale);

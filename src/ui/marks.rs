@@ -2,6 +2,7 @@
 
 use egui::{DragValue, Ui};
 
+use super::action::Action;
 use super::desk::Desk;
 use super::theme;
 use crate::sim::{Edit, Event};
@@ -32,12 +33,13 @@ impl Marks {
     pub fn show(&mut self, desk: &mut Desk) {
         let mut open = self.open;
         theme::window("Marks", &mut open).show(&desk.ctx.clone(), |ui| {
-            ui.set_width(360.0);
+            ui.set_width(380.0);
             self.schedule(ui, desk);
             list(ui, desk);
             ui.horizontal(|ui| {
+                desk.button(ui, Action::StartFromBuild.label(), Action::StartFromBuild);
                 discard_button(ui, desk);
-                desk.button(ui, "Save take…", super::action::Action::SaveTake);
+                desk.button(ui, "Save take…", Action::SaveTake);
             });
             budget(ui, desk);
         });

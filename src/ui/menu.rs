@@ -65,7 +65,11 @@ pub(super) fn bar(ui: &mut Ui, desk: &mut Desk) {
         });
         ui.menu_button("View", |ui| view(ui, desk));
         ui.menu_button("Time", |ui| {
-            items(ui, desk, &[&[Pause, Step, StepBack, Restart, RunUntilSteady], &[Slower, Faster], &[Marks]])
+            items(
+                ui,
+                desk,
+                &[&[Pause, Step, StepBack, RunUntilSteady], &[Restart, StartFromBuild], &[Slower, Faster], &[Marks]],
+            )
         });
         ui.menu_button("Lab", |ui| {
             items(ui, desk, &[&[TuningBench, OrderStudy, Panes], &[MakeNewest, ReverseOrder, ShuffleOrder, SweepOrder]])

@@ -87,6 +87,13 @@ impl Shell {
             Action::Step => desk.remote.send(step(1)),
             Action::StepBack => desk.remote.send(step(-1)),
             Action::Restart => desk.remote.send(|session| session.seek(0)),
+            Action::StartFromBuild => {
+                desk.change(|session| {
+                    session.finish_seeking();
+                    session.rewrite(Timeline::start_from_build);
+                    session.seek(0);
+                });
+            }
             Action::Slower => desk.remote.send(scale_speed(0.5)),
             Action::Faster => desk.remote.send(scale_speed(2.0)),
             Action::Marks => self.marks.open ^= true,

@@ -36,7 +36,7 @@ impl Transform {
         let (kind, facing) = (entity.kind(), self.pose().aim(facing));
         let lopsided = kind.job.crafts() || kind.look == Look::Pumpjack;
         match kind.look {
-            Look::Basin => entity.pose,
+            look if !look.has_a_front() => entity.pose,
             // Its ports are on a diagonal, so its mirror image is a quarter turn.
             Look::Tank if self.pose().mirror => Pose { facing: facing.turned(1), mirror },
             _ => Pose { facing, mirror: mirror ^ (self.pose().mirror && lopsided) },

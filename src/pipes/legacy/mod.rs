@@ -3,6 +3,7 @@
 //! Order matters only between links that share a box. So systems run on separate threads, and within a thread
 //! links that don't wait for each other are taken in turn, which keeps the processor busy.
 
+mod foresight;
 pub(super) mod plain;
 mod repair;
 
@@ -10,6 +11,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+
+pub(super) use foresight::foresee;
 
 use super::amounts::Amounts;
 use super::network::{Changes, Network};

@@ -9,7 +9,7 @@ use crate::pipes::working::{Clamp, Working};
 
 pub(in crate::pipes) fn step(net: &mut Network, rules: &Rules) {
     for link in links_by_age(&net.topo, 0..net.topo.len(), rules.ordering) {
-        let (working, flow) = work_out(net, rules, &link);
+        let (working, flow) = work_out(net, rules, &link, [link.a, link.b].map(|slot| net.amounts.get(slot)));
         if flow != 0.0 {
             let (giver, receiver) = if flow > 0.0 { (link.a, link.b) } else { (link.b, link.a) };
             net.set_fluid(receiver, net.topo.fluid[giver]);
@@ -20,12 +20,12 @@ pub(in crate::pipes) fn step(net: &mut Network, rules: &Rules) {
     }
 }
 
-/// The working, and the flow at its full precision.
-pub(in crate::pipes) fn work_out(net: &Network, rules: &Rules, link: &Link) -> (Working, f64) {
+/// The working, and the flow at its full precision, when the link's two ends hold so much.
+pub(super) fn work_out(net: &Network, rules: &Rules, link: &Link, held: [f64; 2]) -> (Working, f64) {
     let (topo, fluid, last) = (&net.topo, rules.of(net.fluid_on(link)), f64::from(net.speed(link)));
+    let amount = |slot: Slot| held[usize::from(slot == link.b)];
     let level = |slot: Slot| {
-        net.amounts.get(slot) / f64::from(topo.shape[slot].area)
-            + f64::from(FULL) * f64::from(topo.shape[slot].base_level)
+        amount(slot) / f64::from(topo.shape[slot].area) + f64::from(FULL) * f64::from(topo.shape[slot].base_level)
     };
     let last_giver = if last > 0.0 { link.a } else { link.b };
     let pressure = f64::from(fluid.pressure_to_speed) * (level(link.a) - level(link.b));
@@ -34,7 +34,8 @@ pub(in crate::pipes) fn work_out(net: &Network, rules: &Rules, link: &Link) -> (
     let wanted = pressure + inertia;
 
     let (giver, receiver) = if wanted > 0.0 { (link.a, link.b) } else { (link.b, link.a) };
-    let limits = [(net.amounts.get(giver), Clamp::Amount), (net.room(receiver), Clamp::Room)];
+    let room = (f64::from(topo.volume[receiver]) - amount(receiver)).max(0.0);
+    let limits = [(amount(giver), Clamp::Amount), (room, Clamp::Room)];
     let (mut size, mut clamp) = (wanted.abs(), None);
     for (most, why) in net.barrier(giver, receiver).map(|why| (0.0, why)).into_iter().chain(limits) {
         if size > most {
@@ -49,17 +50,25 @@ pub(in crate::pipes) fn work_out(net: &Network, rules: &Rules, link: &Link) -> (
     (working, flow)
 }
 
-/// The links from these slots to older ones, by the younger end and then the older. Each is seen from the end that it is stored from.
+/// Links are taken by the age of their younger end, and then of the older.
+pub(super) fn age(topo: &Topology, link: &Link, ordering: Ordering) -> impl Ord + use<> {
+    let [a, b] = [link.a, link.b].map(|slot| (rank(topo, slot, ordering), slot));
+    let (younger, older) = (a.max(b), a.min(b));
+    let port = (0..MAX_PORTS).position(|port| topo.link_at(younger.1, port).is_some_and(|own| own.id == link.id));
+    // Two entities can meet twice; the ids of one entity's boxes are in the order of its kind.
+    (younger.0, older.0, topo.owner[younger.1].id, port)
+}
+
+fn rank(topo: &Topology, slot: Slot, ordering: Ordering) -> u64 {
+    ordering.age_rank(topo.owner[slot].order, topo.owner[slot].at)
+}
+
+/// The links from these slots to older ones, by [`age`]. Each is seen from the end that it is stored from.
 pub(super) fn links_by_age(topo: &Topology, slots: impl Iterator<Item = Slot>, ordering: Ordering) -> Vec<Link> {
-    let rank = |slot: Slot| ordering.age_rank(topo.owner[slot].order, topo.owner[slot].at);
-    let mut links = Vec::new();
-    for (slot, port) in slots.flat_map(|slot| (0..MAX_PORTS).map(move |port| (slot, port))) {
-        if let Some(link) = topo.link_at(slot, port).filter(|link| link.span > 0 && rank(link.b) < rank(slot)) {
-            let stored = if link.reversed { Link { a: link.b, b: link.a, reversed: false, ..link } } else { link };
-            // Two entities can meet twice; the ids of one entity's boxes are in the order of its kind.
-            links.push(((rank(slot), rank(link.b), topo.owner[slot].id, port as u8), stored));
-        }
-    }
-    links.sort_unstable_by_key(|(age, _)| *age);
-    links.into_iter().map(|(_, link)| link).collect()
+    let is_to_older = |link: &Link| rank(topo, link.b, ordering) < rank(topo, link.a, ordering);
+    let as_stored =
+        |link: Link| if link.reversed { Link { a: link.b, b: link.a, reversed: false, ..link } } else { link };
+    let mut links: Vec<Link> = slots.flat_map(|slot| topo.links_of(slot)).filter(is_to_older).map(as_stored).collect();
+    links.sort_by_cached_key(|link| age(topo, link, ordering));
+    links
 }

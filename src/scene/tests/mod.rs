@@ -1,5 +1,6 @@
 //! What the scene file promises, one promise a file.
 
+mod frozen;
 mod fuzz;
 mod limits;
 mod reopening;

@@ -33,3 +33,20 @@ fn on_long_runs_and_meshes_over_several_grids() {
         compare(large_scene(solver, 72), &mut Dice::new(1), 14, (solver, 1));
     }
 }
+
+#[test]
+fn the_inspector_foresees_every_speed() {
+    for case @ (solver, seed) in cases(&Solver::ALL, 3) {
+        let mut sim = Dice::new(seed).network(solver, false);
+        sim.run(3);
+        let mut foreseen = Vec::new();
+        for placed in sim.world.all() {
+            placed.visit_ports(|port, _| foreseen.extend(sim.pipes.work_out(port).map(|own| (port, own.speed))));
+        }
+        assert!(foreseen.iter().any(|(_, speed)| *speed != 0.0), "{case:?}");
+        sim.step();
+        for (port, speed) in foreseen {
+            assert_eq!(sim.pipes.speed(port), Some(speed), "{case:?}: {port:?}");
+        }
+    }
+}

@@ -76,7 +76,10 @@ impl OrderWindow {
         ui.add_space(2.0);
         ui.add(egui::Label::new(egui::RichText::new(verdict(&study)).strong()).wrap());
         if study.unsteady > 0 {
-            theme::caution(ui, &format!("{} runs were still changing after ten minutes of game time", study.unsteady));
+            theme::caution(
+                ui,
+                &format!("{} of the runs had not settled after ten minutes of game time", study.unsteady),
+            );
         }
         let top = study.probes.iter().flat_map(|probe| probe.flows_per_s.iter().chain([&probe.order_free_per_s]));
         let top = top.copied().fold(1e-9, f64::max);

@@ -161,7 +161,11 @@ fn plot(ui: &mut Ui, curves: &[Curve], goal: (u32, f64)) {
         })
         .show(ui, |plot| {
             for Curve { name, colour, style, points } in curves {
-                let points: Vec<[f64; 2]> = points.iter().filter_map(place).collect();
+                let mut points: Vec<[f64; 2]> = points.iter().filter_map(place).collect();
+                // Dashes run together where points are closer than they are long.
+                if style.is_some() && points.len() > 2 && points.iter().all(|point| point[1] == points[0][1]) {
+                    points.drain(1..points.len() - 1);
+                }
                 match style {
                     Some(style) => {
                         plot.line(egui_plot::Line::new(name, points).color(*colour).style(*style).width(LINE_WIDTH))
