@@ -126,8 +126,12 @@ fn unsaved_work_keeps_the_window_open_and_saved_work_lets_it_close() {
         (pipes(&read(&path)).len() == 1).then_some(())
     });
     desktop.wait_for_title("^scene.json.-");
-    desktop.xdotool("key ctrl+q");
-    assert!(wait_for("the window to close", || app.0.try_wait().unwrap()).success());
+    let status = wait_for("the window to close", || {
+        // A key in the same frame as the question's last is for the question.
+        desktop.xdotool("key ctrl+q");
+        app.0.try_wait().unwrap()
+    });
+    assert!(status.success());
 }
 
 fn complaint(command: &mut Command) -> String {

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::sites::{Builder, End};
 use super::summary::{count, some_of};
 use super::systems::Systems;
-use crate::catalogue::{BoxKind, FluidId, Fluids, Holds, Job, ModelId};
+use crate::catalogue::{BoxKind, FluidId, Fluids, Holds, Job, Look, ModelId};
 use crate::geometry::{Area, Direction, Tile};
+use crate::pipes::units_from_steps;
 use crate::sim::{Edit, Simulation};
 use crate::world::{BoxId, Entity, Field, HoldMode, Placed, Placement};
 
@@ -22,7 +23,7 @@ pub(crate) struct Feed {
     pub unreached: Vec<(FluidId, Tile)>,
 }
 
-/// A first fill for a machine that needs its own product.
+/// A first fill for a machine that needs its own product, or for a pipe that brings it round.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Prime {
     pub at: Tile,
@@ -51,7 +52,7 @@ impl Feed {
         }
         if !self.primes.is_empty() {
             let primed = named(self.primes.iter().map(|prime| prime.fluid).collect());
-            lines.push(format!("Primed {} once with {primed}.", count(self.primes.len(), "machine")));
+            lines.push(format!("Primed once with {primed}, which the build needs in order to make more."));
         }
         if !self.unreached.is_empty() {
             let places = self.unreached.iter().map(|(fluid, at)| format!("{} at {at}", fluids.label(*fluid)));
@@ -76,6 +77,8 @@ struct Trade {
     is_wet: bool,
     is_wanted: bool,
     ends: Vec<End>,
+    /// With their volumes.
+    pipes: Vec<(Tile, f64)>,
 }
 
 /// A machine, by the systems of its boxes.
@@ -141,6 +144,9 @@ fn survey(sim: &Simulation, systems: &Systems, area: Option<Area>) -> (BTreeMap<
             trade.users.extend(uses.then_some(id));
             trade.at = trade.at.or((makes || uses).then_some(entity.at));
             trade.fluid = trade.fluid.or(systems.fluid(id)).or(sim.pipes().fluid(id).some());
+            if matches!(entity.kind().look, Look::Pipe | Look::Underground) {
+                trade.pipes.push((entity.at, units_from_steps(sim.pipes().volume_steps(id))));
+            }
             trade.is_wet |= holds || (makes && !entity.kind().job.crafts());
             trade.is_wanted |= area.is_none_or(|area| area.overlaps(entity.footprint()));
         }
@@ -230,7 +236,11 @@ fn prime(trades: &BTreeMap<u32, Trade>, processes: &[Process]) -> Vec<Prime> {
         !process.outputs.is_empty()
             && process.inputs.first().is_some_and(|&own| primed.contains(&own) && leads_to(process, own, &users))
     };
-    processes.iter().filter(is_in_loop).filter_map(fill).collect()
+    // Empty pipes would soak up the first batches, and full ones leave them no room.
+    let pipes = primed.iter().map(|system| &trades[system]).flat_map(|trade| {
+        trade.pipes.iter().filter_map(|&(at, volume)| Some(Prime { at, fluid: trade.fluid?, amount: volume / 2.0 }))
+    });
+    processes.iter().filter(is_in_loop).filter_map(fill).chain(pipes).collect()
 }
 
 /// Whether what a machine makes comes round to a system.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::amounts::{Whole, share, speed_of, with_whole_amounts};
 use super::network::{Changes, Network};
 use super::plan::FULL;
@@ -51,6 +53,15 @@ impl Pool {
 pub(super) fn flow_limit(rules: &Rules, giver_fill: f64, receiver_fill: f64) -> f64 {
     let (full, empty) = (giver_fill.min(1.0), (1.0 - receiver_fill).max(0.0));
     (rules.max_flow * if rules.scale_by_smaller { full.min(empty) } else { full * empty }).floor()
+}
+
+fn want(net: &Network, rules: &Rules, link: &Link, giver: &Pool, receiver: &Pool) -> f64 {
+    // A box that takes a new fluid would hand it to its whole pool, so only a pool of one box may.
+    let foreign = || net.barrier(link.a, link.b).is_some() || net.topo.role[link.b] == Role::Through;
+    if giver.overextended || receiver.overextended || (net.topo.fluid[link.a] != net.topo.fluid[link.b] && foreign()) {
+        return 0.0;
+    }
+    flow_limit(rules, giver.fill(), receiver.fill())
 }
 
 impl Pools {
@@ -137,8 +148,11 @@ impl Pools {
 
     pub fn step(&mut self, net: &mut Network, rules: &Rules) {
         with_whole_amounts!(&net.amounts, amounts => self.gather(amounts, &mut net.spare));
-        let mut flows: Vec<(Link, f32)> =
-            self.borders.iter().map(|link| (*link, self.want(net, rules, link) as f32)).collect();
+        let mut flows: Vec<(Link, f32)> = self
+            .borders
+            .iter()
+            .map(|link| (*link, want(net, rules, link, self.of(link.a), self.of(link.b)) as f32))
+            .collect();
         if rules.allow_mixing {
             net.settle_contests(&mut flows, rules);
         }
@@ -161,19 +175,6 @@ impl Pools {
             self.note_outflow(link.a, flow.into());
         }
         with_whole_amounts!(&mut net.amounts, amounts => self.spread(&net.topo, amounts, &mut net.spare));
-    }
-
-    fn want(&self, net: &Network, rules: &Rules, link: &Link) -> f64 {
-        let (giver, receiver) = (self.of(link.a), self.of(link.b));
-        // A box that takes a new fluid would hand it to its whole pool, so only a pool of one box may.
-        let foreign = || net.barrier(link.a, link.b).is_some() || net.topo.role[link.b] == Role::Through;
-        if giver.overextended
-            || receiver.overextended
-            || (net.topo.fluid[link.a] != net.topo.fluid[link.b] && foreign())
-        {
-            return 0.0;
-        }
-        flow_limit(rules, giver.fill(), receiver.fill())
     }
 
     fn gather<A: Whole>(&mut self, amounts: &[A], spare: &mut [u32]) {
@@ -204,8 +205,29 @@ impl Pools {
         }
     }
 
+    /// A box's pool, with what pumps and machines have moved since the last step.
+    fn as_it_stands(&self, net: &Network, slot: Slot) -> Pool {
+        let slots = self.members[self.of(slot).members.clone()].iter().cloned().flatten().map(|slot| slot as Slot);
+        let amount = slots.map(|slot| net.steps(slot) + i64::from(net.spare[slot])).sum();
+        Pool { amount, wanted: [0; 2], ..self.of(slot).clone() }
+    }
+
+    /// The pools of a giver and a receiver, with all that the next step will ask of them.
+    fn foresee(&self, net: &Network, rules: &Rules, ends: [Slot; 2]) -> [Pool; 2] {
+        let mut known = FxHashMap::default();
+        let mut pool =
+            |slot: Slot| known.entry(self.pool_of[slot]).or_insert_with(|| self.as_it_stands(net, slot)).clone();
+        let mut pools = ends.map(&mut pool);
+        for (link, side) in self.borders.iter().flat_map(|link| [(link, 0), (link, 1)]) {
+            if self.pool_of[[link.a, link.b][side]] == self.pool_of[ends[side]] {
+                pools[side].wanted[side] += want(net, rules, link, &pool(link.a), &pool(link.b)) as f32 as i64;
+            }
+        }
+        pools
+    }
+
     pub fn work_out(&self, net: &Network, rules: &Rules, link: &Link) -> Working {
-        let fills = [link.a, link.b].map(|slot| net.fill(slot));
+        let fills = [link.a, link.b].map(|slot| self.as_it_stands(net, slot).fill());
         let limit = |from: usize, to: usize| flow_limit(rules, fills[from], fills[to]) as f32;
         let (name, speed) = match [link.a, link.b].map(|slot| net.topo.role[slot]) {
             [Role::Through, Role::Through] => ("one pool", 0.0),
@@ -214,6 +236,12 @@ impl Pools {
         };
         let mut working = Working::new(fills.map(|fill| fill as f32 * FULL), net.speed(link), &[(name, speed)], speed);
         working.close_unless_passable(net, link);
+        if speed != 0.0 {
+            let (giver, receiver) = working.giver_and_receiver(link);
+            let (now, asked) = (self.foresee(net, rules, [giver, receiver]), speed.abs() as i64);
+            working.limit(speed_of(share(asked, now[0].amount, now[0].wanted[0])), Clamp::Amount);
+            working.limit(speed_of(share(asked, now[1].room(), now[1].wanted[1])), Clamp::Room);
+        }
         if self.is_overextended(link.a) || self.is_overextended(link.b) {
             working.limit(0.0, Clamp::Extent);
         }

@@ -1,6 +1,7 @@
 //! The open document: opening, saving, autosaving, and asking before unsaved work is lost.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::desk::Desk;
@@ -27,6 +28,8 @@ pub(super) struct Document {
     autosaved: u64,
     /// Goes up with each scene that is opened.
     pub generation: u64,
+    /// Hangs up once the last save has ended.
+    last_save: Option<mpsc::Receiver<()>>,
     autosave: Option<Autosave>,
     next_autosave: Option<Instant>,
     /// What crashed windows left.
@@ -173,11 +176,17 @@ impl Desk {
     fn save_to(&mut self, path: PathBuf, then: impl FnOnce(&mut Self) + 'static) {
         let (target, view, changes, generation) =
             (path.clone(), Some(self.camera.framed(self.pane_px)), self.document.changes, self.document.generation);
-        let work = move |scene, progress: &_| write(&Scene { view, ..scene }, &target, progress);
+        let (running, ended) = mpsc::channel();
+        let earlier = self.document.last_save.replace(ended);
+        let work = move |scene, progress: &_| {
+            // An earlier save that ended later would put the older scene back.
+            let (_running, _) = (running, earlier.map(|save| save.recv()));
+            write(&Scene { view, ..scene }, &target, progress)
+        };
         self.spawn_on_scene(Listing::Shown("Saving".to_owned()), work, move |desk, written| {
             if desk.report_written(&path, written) && desk.document.generation == generation {
                 desk.remember(|preferences| preferences.note_recent(&path));
-                (desk.document.path, desk.document.saved) = (Some(path), changes);
+                (desk.document.path, desk.document.saved) = (Some(path), desk.document.saved.max(changes));
                 then(desk);
             }
         });

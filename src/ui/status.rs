@@ -64,12 +64,13 @@ impl Status {
             }
             ui.separator();
             let counts = [
-                (snapshot.world.len(), "entities"),
-                (load.boxes, "boxes"),
-                (load.combat.biters, "biters"),
-                (load.particles.live, "particles"),
+                (snapshot.world.len(), "entity", "entities"),
+                (load.boxes, "box", "boxes"),
+                (load.combat.biters, "biter", "biters"),
+                (load.particles.live, "particle", "particles"),
             ];
-            for (count, what) in counts.into_iter().filter(|(count, _)| *count > 0) {
+            for (count, one, several) in counts.into_iter().filter(|(count, ..)| *count > 0) {
+                let what = if count == 1 { one } else { several };
                 theme::hint(ui, format!("{} {what}", format::count(count as u64)));
             }
             if load.particles.dropped_at_limit > 0 {

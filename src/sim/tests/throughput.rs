@@ -5,14 +5,16 @@ use rayon::prelude::*;
 use super::support::{assert_near, build, entity, line, pipes};
 use crate::pipes::Solver;
 
-/// Steps until two spans of ten seconds running agree on every probe.
+/// Steps until two spans of ten seconds running agree on every probe, and on what is stored.
 fn settled<const N: usize>(solver: Solver, set: &str, entities: &[String], labels: [&str; N]) -> [f64; N] {
     let mut sim = build(solver, set, entities);
-    let mut last = [0.0; N];
+    let (mut last, mut stored) = ([0.0; N], 0.0);
     for _ in 0..400 {
         sim.run(600);
         let flows = labels.map(|label| sim.flow_of(label));
-        if flows.iter().sum::<f64>() > 0.0 && flows.iter().zip(last).all(|(now, last)| (now - last).abs() < 5e-4) {
+        // What leaves a line can be steady for minutes while the line still fills.
+        let is_filling = (std::mem::replace(&mut stored, sim.balance().stored) - stored).abs() > 0.02;
+        if !is_filling && flows.iter().zip(last).all(|(now, last)| (now - last).abs() < 5e-4) {
             sim.assert_sound(solver);
             return flows;
         }
@@ -143,7 +145,18 @@ fn legacy_matches_every_measurement_from_the_game() {
     assert_eq!(rows.len(), 1001);
     let error = |row: &Vec<String>| {
         let (length, measured): (i32, f64) = (row[0].parse().unwrap(), row[2].parse().unwrap());
-        let found = out(Solver::Legacy, "", &pumped_line(length));
+        // A long line takes minutes to fill from empty, and is slowest to step in the order it lies.
+        let slope = |x| {
+            entity("pipe", 3 + x, 0, &format!(r#""amount": {}"#, 100.0 * f64::from(length - x) / f64::from(length + 1)))
+        };
+        let found = match length {
+            ..=250 => out(Solver::Legacy, "", &pumped_line(length)),
+            _ => out(
+                Solver::Legacy,
+                r#""legacy.order": "shuffled""#,
+                &pumped((0..length).map(slope).collect(), 3 + length),
+            ),
+        };
         assert_near(found, measured, 0.01, length);
         (found - measured).abs()
     };
