@@ -11,6 +11,12 @@ use crate::tuning::{Constant, Tuning, fluid};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct FluidId(u8);
 
+impl Default for FluidId {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
 impl FluidId {
     pub const WATER: Self = Self(0);
     /// Of a box that no fluid has reached.

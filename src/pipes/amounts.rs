@@ -125,10 +125,10 @@ impl Whole for i32 {
     #[expect(unsafe_code, reason = "the saturating `as` cast is not vectorised; see docs/performance.md")]
     fn moved_by(speed: f32) -> Self {
         const LIMIT: f32 = (1 << 30) as f32 * 1.999;
-        let speed = if speed < LIMIT { speed } else { LIMIT };
-        let speed = if speed > -LIMIT { speed } else { -LIMIT };
-        // SAFETY: the two lines above leave a finite number within the range of i32, even of a NaN.
-        unsafe { speed.to_int_unchecked() }
+        // As integers, which more of a processor's units can compare: positive floats are in order as i32, negative as u32.
+        let bits = speed.to_bits().min((-LIMIT).to_bits()).cast_signed().min(LIMIT.to_bits().cast_signed());
+        // SAFETY: the line above leaves a finite number within the range of i32, even of a NaN.
+        unsafe { f32::from_bits(bits.cast_unsigned()).to_int_unchecked() }
     }
 }
 

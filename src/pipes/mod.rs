@@ -10,6 +10,7 @@ mod legacy;
 mod machines;
 mod meeting;
 mod network;
+mod odd;
 mod plan;
 mod pumps;
 mod reading;
@@ -42,7 +43,7 @@ pub(crate) struct Pipes {
     rules: Rules,
     prepared: Prepared,
     pumps: pumps::Pumps,
-    terminals: Roster<terminals::Terminal>,
+    terminals: terminals::Terminals,
     machines: Roster<machines::Machine>,
     pub ledger: Ledger,
     /// Whether `net.spare` may hold anything.
@@ -69,7 +70,7 @@ impl Pipes {
             rules,
             prepared: Prepared::Nothing,
             pumps: pumps::Pumps::default(),
-            terminals: Roster::default(),
+            terminals: terminals::Terminals::default(),
             machines: Roster::default(),
             ledger: Ledger::default(),
             has_spares: false,
@@ -134,6 +135,7 @@ impl Pipes {
             return;
         }
         self.pumps.unbind();
+        self.terminals.unbind();
         let (plain, topo, rules) = (self.is_twin() || self.rules.allow_mixing, &self.net.topo, &self.rules);
         self.prepared = match (rules.solver, std::mem::replace(&mut self.prepared, Prepared::Nothing)) {
             (Solver::Segment, old) => {
@@ -180,7 +182,7 @@ impl Pipes {
         let pools = if let Prepared::Pools(pools) = &mut self.prepared { Some(pools) } else { None };
         self.has_spares = pools.is_some();
         self.pumps.step(net, rules, world, pools, tick);
-        terminals::step(&self.terminals, net, &mut self.ledger, tick);
+        self.terminals.step(net, &mut self.ledger, rules.allow_mixing, tick);
         machines::step(&mut self.machines, net, &mut self.ledger, rules.load);
     }
 }

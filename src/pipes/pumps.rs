@@ -29,6 +29,7 @@ struct Working {
     slot: u32,
     from: u32,
     inlet: u32,
+    volume: f32,
     rate: Rate,
     gate: Gate,
     /// Steps, within a tick.
@@ -81,7 +82,7 @@ impl Pumps {
         with_amounts!(&mut net.amounts, amounts => {
             if rules.solver == Solver::Legacy {
                 for pump in working.iter_mut() {
-                    pump.moving = pump.want(topo, amounts, tick).min(amounts[pump.from as Slot].steps());
+                    pump.moving = pump.want(topo, amounts, rules, tick).min(amounts[pump.from as Slot].steps());
                     pump.draw(amounts);
                 }
             } else {
@@ -110,7 +111,7 @@ fn share_out<A: Amount>(
 ) {
     let from = rivals[0].from as Slot;
     for pump in rivals.iter_mut() {
-        pump.moving = pump.want(topo, amounts, tick);
+        pump.moving = pump.want(topo, amounts, rules, tick);
         if let Some(pools) = pools {
             let limit = flow_limit(rules, fill(topo, amounts, from as u32), fill(topo, amounts, pump.slot));
             pump.moving = if pools.is_overextended(from) { 0.0 } else { pump.moving.min(limit) };
@@ -130,8 +131,8 @@ fn fill<A: Amount>(topo: &Topology, amounts: &[A], slot: u32) -> f64 {
 }
 
 impl Working {
-    #[inline]
-    fn want<A: Amount>(&self, topo: &Topology, amounts: &[A], tick: u64) -> f64 {
+    #[inline(always)]
+    fn want<A: Amount>(&self, topo: &Topology, amounts: &[A], rules: &Rules, tick: u64) -> f64 {
         let slot = self.slot as Slot;
         let runs = match self.gate {
             Gate::Open => true,
@@ -142,8 +143,10 @@ impl Working {
                 behind > ahead.max(behind_above.into()) && ahead < ahead_below.into()
             }
         };
-        let room = (f64::from(topo.volume[slot]) - amounts[slot].steps()).max(0.0);
-        if runs && topo.fluid[slot] == topo.fluid[self.from as Slot] { self.rate.steps_at(tick).min(room) } else { 0.0 }
+        let room = (f64::from(self.volume) - amounts[slot].steps()).max(0.0);
+        // Unless fluids may mix, they change only by an edit, and so binding has seen to this.
+        let agrees = !rules.allow_mixing || topo.fluid[slot] == topo.fluid[self.from as Slot];
+        if runs && agrees { self.rate.steps_at(tick).min(room) } else { 0.0 }
     }
 
     #[inline]
@@ -162,6 +165,7 @@ fn bind(roster: &Roster<Pump>, net: &mut Network, rules: &Rules, world: &World) 
     let bound = roster.rows.iter().filter_map(|(id, pump)| {
         let slot = topo.slot(*id);
         let inlet = topo.around(slot).find(|link| link.span == 0 && link.reversed && topo.role[link.b].gives())?;
+        (rules.allow_mixing || topo.fluid[slot] == topo.fluid[inlet.b]).then_some(())?;
         let LinkId::Branch(index) = inlet.id else { return None };
         let valve = |behind_above: f64, ahead_below: f64| {
             let ahead = topo.links_of(slot).next().map_or(slot, |link| link.b) as u32;
@@ -180,7 +184,15 @@ fn bind(roster: &Roster<Pump>, net: &mut Network, rules: &Rules, world: &World) 
             },
             (_, None) => Gate::Open,
         };
-        Some(Working { slot: slot as u32, from: inlet.b as u32, inlet: index, rate: pump.rate, gate, moving: 0.0 })
+        Some(Working {
+            slot: slot as u32,
+            from: inlet.b as u32,
+            inlet: index,
+            volume: topo.volume[slot],
+            rate: pump.rate,
+            gate,
+            moving: 0.0,
+        })
     });
     let mut working: Vec<Working> = bound.collect();
     if rules.solver == Solver::Legacy {

@@ -5,8 +5,8 @@ use super::ledger::Ledger;
 use super::network::Network;
 use super::roster::Roster;
 use super::rules::Rate;
-use crate::catalogue::Job;
-use crate::world::{Entity, HoldMode};
+use crate::catalogue::{FluidId, Job};
+use crate::world::{BoxId, Entity, HoldMode};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Terminal {
@@ -36,20 +36,46 @@ impl Terminal {
     }
 }
 
-pub(super) fn step(terminals: &Roster<Terminal>, net: &mut Network, ledger: &mut Ledger, tick: u64) {
-    with_amounts!(&mut net.amounts, amounts => {
-        for (id, terminal) in &terminals.rows {
-            let slot = net.topo.slot(*id);
-            let (held, account) = (amounts[slot].steps(), &mut ledger[net.topo.fluid[slot]]);
-            if held < terminal.floor {
-                let added = (terminal.floor - held).min(terminal.rate.steps_at(tick));
-                amounts[slot] = Amount::from_steps(held + added);
-                account.produced += added;
-            } else if held > terminal.ceiling {
-                let taken = (held - terminal.ceiling).min(terminal.rate.steps_at(tick));
-                amounts[slot] = Amount::from_steps(held - taken);
-                account.consumed += taken;
+#[derive(Clone, Debug, Default)]
+pub(super) struct Terminals {
+    roster: Roster<Terminal>,
+    /// Each with its slot and fluid, in the order of the slots. None after an edit.
+    bound: Option<Vec<(u32, FluidId, Terminal)>>,
+}
+
+impl Terminals {
+    pub fn set(&mut self, id: BoxId, terminal: Option<Terminal>) {
+        self.roster.set(id, terminal);
+        self.unbind();
+    }
+
+    pub fn unbind(&mut self) {
+        self.bound = None;
+    }
+
+    pub fn step(&mut self, net: &mut Network, ledger: &mut Ledger, allow_mixing: bool, tick: u64) {
+        let topo = &net.topo;
+        let bound = self.bound.get_or_insert_with(|| {
+            let slots = self.roster.rows.iter().map(|&(id, terminal)| (topo.slot(id), terminal));
+            let mut bound: Vec<_> = slots.map(|(slot, terminal)| (slot as u32, topo.fluid[slot], terminal)).collect();
+            bound.sort_unstable_by_key(|&(slot, ..)| slot);
+            bound
+        });
+        with_amounts!(&mut net.amounts, amounts => {
+            for &(slot, fluid, terminal) in bound.iter() {
+                // Where fluids may mix, a drain can have taken on another within this tick.
+                let (slot, fluid) = (slot as usize, if allow_mixing { topo.fluid[slot as usize] } else { fluid });
+                let (held, account) = (amounts[slot].steps(), &mut ledger[fluid]);
+                if held < terminal.floor {
+                    let added = (terminal.floor - held).min(terminal.rate.steps_at(tick));
+                    amounts[slot] = Amount::from_steps(held + added);
+                    account.produced += added;
+                } else if held > terminal.ceiling {
+                    let taken = (held - terminal.ceiling).min(terminal.rate.steps_at(tick));
+                    amounts[slot] = Amount::from_steps(held - taken);
+                    account.consumed += taken;
+                }
             }
-        }
-    });
+        });
+    }
 }

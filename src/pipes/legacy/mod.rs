@@ -16,9 +16,9 @@ pub(super) use foresight::foresee;
 
 use super::amounts::Amounts;
 use super::network::{Changes, Network};
-use super::plan::FULL;
-use super::rules::{Ordering, Rules};
-use super::topology::{GRID, LinkId, Slot, Topology};
+use super::plan::{FULL, is_standard_pipe};
+use super::rules::{FluidRule, Ordering, Rules};
+use super::topology::{GRID, LinkId, Shape, Slot, Topology};
 
 /// A smaller flow, in steps, is none, so that a draining pipe never reaches the slow subnormal numbers.
 const STANDSTILL: f64 = 1e-6;
@@ -39,16 +39,87 @@ struct Part {
     slots: Range<Slot>,
     turns: Vec<Turn>,
     /// Branch speeds are not in slot order, so a part works on copies of its own.
-    branches: Vec<(u32, f32)>,
+    branches: Vec<OwnBranch>,
 }
 
-/// A link, with its slots counted within the part.
+/// A link. A lane is known by the slot it starts from, counted within the part.
 #[derive(Clone, Copy, Debug)]
-struct Turn {
-    a: u32,
-    b: u32,
-    /// Into the part's branches; none for a lane, whose speed is at `a`.
-    branch: Option<u32>,
+enum Turn {
+    /// Between two pipes of the standard volume and shape.
+    PlainLane(u32),
+    Lane(u32),
+    /// Into the part's branches.
+    Branch(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct OwnBranch {
+    index: u32,
+    /// Counted within the part.
+    ends: [u32; 2],
+    speed: f32,
+}
+
+/// One end of a link, in steps.
+struct End {
+    level: f64,
+    most_out: f64,
+    most_in: f64,
+    most_inertia: f64,
+}
+
+impl Turn {
+    fn of_lane(topo: &Topology, first: Slot, from: Slot) -> Self {
+        let is_plain = |slot| is_standard_pipe(topo, slot) && topo.shape[slot] == Shape { area: 1.0, base_level: 0.0 };
+        (if is_plain(from) && is_plain(from + 1) { Self::PlainLane } else { Self::Lane })((from - first) as u32)
+    }
+}
+
+/// Unlike `f64::min`, this is one instruction.
+#[inline(always)]
+fn least(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn most(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+impl End {
+    #[inline(always)]
+    fn standard_pipe(held: f64) -> Self {
+        let volume = f64::from(FULL);
+        Self { level: held, most_out: held, most_in: most(volume - held, 0.0), most_inertia: volume * 0.1 }
+    }
+
+    #[inline(always)]
+    fn any(held: f64, topo: &Topology, slot: Slot) -> Self {
+        let (volume, shape, role) = (f64::from(topo.volume[slot]), topo.shape[slot], topo.role[slot]);
+        Self {
+            level: held / f64::from(shape.area) + f64::from(FULL) * f64::from(shape.base_level),
+            most_out: if role.gives() { held } else { 0.0 },
+            most_in: if role.takes() { most(volume - held, 0.0) } else { 0.0 },
+            most_inertia: volume * 0.1,
+        }
+    }
+}
+
+#[inline(always)]
+fn take_turn(
+    amounts: &mut [f64],
+    [a, b]: [Slot; 2],
+    speed: &mut f32,
+    rule: &FluidRule,
+    end: impl Fn(f64, Slot) -> End,
+) {
+    let held = [amounts[a], amounts[b]];
+    let (from, to) = (end(held[0], a), end(held[1], b));
+    let pressure = f64::from(rule.pressure_to_speed) * (from.level - to.level);
+    let inertia = most(least(f64::from(rule.flow_to_energy) * f64::from(*speed), from.most_inertia), -to.most_inertia);
+    let flow = most(least(pressure + inertia, least(from.most_out, to.most_in)), -least(to.most_out, from.most_in));
+    let flow = if flow.abs() < STANDSTILL { 0.0 } else { flow };
+    (amounts[a], amounts[b], *speed) = (held[0] - flow, held[1] + flow, flow as f32);
 }
 
 impl Schedule {
@@ -114,21 +185,21 @@ impl Part {
             let (a, b) = (link.a - slots.start, link.b - slots.start);
             let round = last_round[a].max(last_round[b]) + 1;
             (last_round[a], last_round[b]) = (round, round);
-            let branch = match link.id {
-                LinkId::Lane(_) => None,
+            let turn = match link.id {
+                LinkId::Lane(_) => Turn::of_lane(topo, slots.start, link.a),
                 LinkId::Branch(index) => {
-                    branches.push((index, 0.0));
-                    Some(branches.len() as u32 - 1)
+                    branches.push(OwnBranch { index, ends: [a as u32, b as u32], speed: 0.0 });
+                    Turn::Branch(branches.len() as u32 - 1)
                 }
             };
-            turns.push((round, Turn { a: a as u32, b: b as u32, branch }));
+            turns.push((round, turn));
         }
         turns.sort_by_key(|(round, _)| *round);
-        Self { slots, turns: turns.into_iter().map(|(_, turn)| turn).collect(), branches }
+        Self { slots, turns: turns.iter().map(|&(_, turn)| turn).collect(), branches }
     }
 
     fn store(&self, branch_speed: &mut [f32]) {
-        self.branches.iter().for_each(|&(branch, speed)| branch_speed[branch as usize] = speed);
+        self.branches.iter().for_each(|own| branch_speed[own.index as usize] = own.speed);
     }
 
     fn step(
@@ -139,34 +210,24 @@ impl Part {
         lane_speed: &mut [f32],
         branch_speed: &[f32],
     ) {
-        self.branches.iter_mut().for_each(|(branch, speed)| *speed = branch_speed[*branch as usize]);
+        self.branches.iter_mut().for_each(|own| own.speed = branch_speed[own.index as usize]);
         let (first, count) = (self.slots.start, amounts.len());
-        let (shape, volume) = (&topo.shape[first..][..count], &topo.volume[first..][..count]);
-        let (role, fluid, lane_speed) =
-            (&topo.role[first..][..count], &topo.fluid[first..][..count], &mut lane_speed[..count]);
-        let least = |a: f64, b: f64| if a < b { a } else { b };
-        let most = |a: f64, b: f64| if a > b { a } else { b };
-        for turn in &self.turns {
-            let (a, b) = (turn.a as usize, turn.b as usize);
-            let speed = match turn.branch {
-                None => &mut lane_speed[a],
-                Some(index) => &mut self.branches[index as usize].1,
+        let (fluid, lane_speed) = (&topo.fluid[first..][..count], &mut lane_speed[..count]);
+        for &turn in &self.turns {
+            let (ends, speed) = match turn {
+                Turn::PlainLane(from) => {
+                    let (from, standard) = (from as Slot, |held, _| End::standard_pipe(held));
+                    take_turn(amounts, [from, from + 1], &mut lane_speed[from], rules.of(fluid[from]), standard);
+                    continue;
+                }
+                Turn::Lane(from) => ([from, from + 1], &mut lane_speed[from as Slot]),
+                Turn::Branch(index) => {
+                    let own = &mut self.branches[index as usize];
+                    (own.ends, &mut own.speed)
+                }
             };
-            let (rule, held, volume) =
-                (rules.of(fluid[a]), [amounts[a], amounts[b]], [volume[a], volume[b]].map(f64::from));
-            let level = |slot: usize, held: f64| {
-                held / f64::from(shape[slot].area) + f64::from(FULL) * f64::from(shape[slot].base_level)
-            };
-            let pressure = f64::from(rule.pressure_to_speed) * (level(a, held[0]) - level(b, held[1]));
-            let inertia =
-                most(least(f64::from(rule.flow_to_energy) * f64::from(*speed), volume[0] * 0.1), -(volume[1] * 0.1));
-            let forwards =
-                if role[a].gives() & role[b].takes() { least(held[0], most(volume[1] - held[1], 0.0)) } else { 0.0 };
-            let backwards =
-                if role[b].gives() & role[a].takes() { least(held[1], most(volume[0] - held[0], 0.0)) } else { 0.0 };
-            let flow = most(least(pressure + inertia, forwards), -backwards);
-            let flow = if flow.abs() < STANDSTILL { 0.0 } else { flow };
-            (amounts[a], amounts[b], *speed) = (held[0] - flow, held[1] + flow, flow as f32);
+            let ends = [ends[0] as Slot, ends[1] as Slot];
+            take_turn(amounts, ends, speed, rules.of(fluid[ends[0]]), |held, slot| End::any(held, topo, first + slot));
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Part, Schedule};
+use super::{Part, Schedule, Turn};
 use crate::pipes::rules::Ordering;
 use crate::pipes::topology::{GRID, LinkId, Slot, Topology};
 
@@ -51,7 +51,8 @@ impl Schedule {
         true
     }
 
-    /// Drops from the parts those links of these slots that `keep` turns down, given each with its ends.
+    /// Drops from the parts those links of these slots that `keep` turns down, given each with its ends, and
+    /// looks again at whether the rest are plain.
     fn sift(&mut self, topo: &Topology, slots: &[Slot], mut keep: impl FnMut(LinkId, [Slot; 2]) -> bool) {
         let (mut is_asked, mut parts) = (vec![false; topo.len()], FxHashSet::default());
         for &slot in slots {
@@ -61,10 +62,19 @@ impl Schedule {
         for (_, Part { slots, turns, branches }) in
             self.parts.iter_mut().enumerate().filter(|(index, _)| parts.contains(index))
         {
-            turns.retain(|turn| {
-                let [a, b] = [turn.a, turn.b].map(|own| slots.start + own as Slot);
-                let id = || turn.branch.map_or(LinkId::Lane(a as u32), |own| LinkId::Branch(branches[own as usize].0));
-                !(is_asked[a] | is_asked[b]) || keep(id(), [a, b])
+            turns.retain_mut(|turn| {
+                let (id, [a, b]) = match *turn {
+                    Turn::PlainLane(from) | Turn::Lane(from) => {
+                        (LinkId::Lane(slots.start as u32 + from), [from, from + 1])
+                    }
+                    Turn::Branch(own) => (LinkId::Branch(branches[own as usize].index), branches[own as usize].ends),
+                };
+                let [a, b] = [a, b].map(|own| slots.start + own as Slot);
+                let is_touched = is_asked[a] | is_asked[b];
+                if is_touched && matches!(id, LinkId::Lane(_)) {
+                    *turn = Turn::of_lane(topo, slots.start, a);
+                }
+                !is_touched || keep(id, [a, b])
             });
         }
     }

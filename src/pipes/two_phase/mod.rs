@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::amounts::{Whole, speed_of, with_whole_amounts};
 use super::network::Network;
-use super::plan::{FULL, GRIDS_A_TASK, Grid, Plan, Texture};
+use super::plan::{FULL, GRIDS_A_TASK, Grid, Plan};
 use super::rules::Rules;
 use super::topology::{GRID, Joint, Slot, Topology};
 
@@ -25,7 +25,7 @@ pub(super) fn step(net: &mut Network, plan: &Plan, rules: &Rules) {
             });
             *speed = given - taken;
         });
-        plan.move_fluid(amounts, &mut net.lane_speed, &net.branch_speed, |_, _, _, _| {});
+        plan.move_fluid(amounts, &mut net.lane_speed, &net.branch_speed, |_, _, _| {});
     });
 }
 
@@ -46,24 +46,12 @@ fn pushed_through<A: Whole, const N: usize>(
 fn lanes<A: Whole>(topo: &Topology, grid: &Grid, rules: &Rules, first: Slot, amounts: &[A], speeds: &mut [f32]) {
     // `speeds` takes each box's push ahead, and loses the next box's push behind at the end.
     let mut behind = vec![0.0; speeds.len()];
-    let mut irregular = vec![speeds.len() - 1];
-    for stretch in &grid.lanes {
-        let Texture::Plain(_) = stretch.texture else {
-            irregular.extend(stretch.links.clone());
-            continue;
-        };
-        irregular.push(stretch.links.start);
-        let inner = stretch.links.start + 1..stretch.links.end;
-        let around = first + inner.start - 1;
-        standard_pipes(
-            rules,
-            &amounts[around..],
-            &topo.lane_span[around..],
-            &mut behind[inner.clone()],
-            &mut speeds[inner],
-        );
+    let last = speeds.len() - 1;
+    if last > 1 {
+        standard_pipes(rules, &amounts[first..], &topo.lane_span[first..], &mut behind[1..last], &mut speeds[1..last]);
     }
-    for slot in irregular.into_iter().chain(grid.ends.iter().flat_map(|ends| ends.slots())) {
+    let odd = grid.odd.links.chunk_by(|a, b| a == b).flat_map(|lane| [lane[0], lane[0] + 1]);
+    for slot in odd.chain(grid.ends().map(|end| end.slot)).map(usize::from).chain([0, last]) {
         [behind[slot], speeds[slot]] =
             pushed_through(topo, rules, amounts, first + slot, [Joint::PREVIOUS, Joint::NEXT]);
     }

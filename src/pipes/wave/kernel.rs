@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use super::{STANDSTILL, quarter};
 use crate::catalogue::Role;
 use crate::pipes::amounts::Whole;
-use crate::pipes::plan::{FULL, GRIDS_A_TASK, Grid, Plan, Stretch, Texture};
+use crate::pipes::odd::Odd;
+use crate::pipes::plan::{Bundle, FULL, GRIDS_A_TASK, Grid, Plan};
 use crate::pipes::rules::{FluidRule, Rules};
-use crate::pipes::topology::{GRID, Slot, Topology};
+use crate::pipes::topology::{Branch, GRID, Slot, Topology};
 
 /// One end of a link.
 #[derive(Clone, Copy)]
@@ -50,11 +51,6 @@ impl End {
             most_in: if role.takes() { most_in } else { 0.0 },
         }
     }
-
-    #[inline(always)]
-    fn at<const CLAMP: bool>(topo: &Topology, slot: Slot, amount: impl Whole) -> Self {
-        Self::any::<CLAMP>(amount.level(), topo.volume[slot], topo.role[slot])
-    }
 }
 
 #[inline(always)]
@@ -67,60 +63,62 @@ fn next_speed(speed: f32, a: End, b: End, c2: f32, rule: &FluidRule) -> f32 {
     most(least(speed, least(a.most_out, b.most_in)), -least(b.most_out, a.most_in))
 }
 
-/// Of a link of any span, or of none.
 #[inline(always)]
-fn next_speed_over(span: u8, longest: f32, speed: f32, a: End, b: End, rule: &FluidRule) -> f32 {
-    let speed = next_speed(speed, a, b, rule.c2 / most(least(f32::from(span), longest), 1.0), rule);
-    if span > 0 { speed } else { 0.0 }
+fn step_plain<A: Whole, const CLAMP: bool>(rule: FluidRule, a: &[A], b: &[A], speeds: &mut [f32]) {
+    for ((speed, a), b) in speeds.iter_mut().zip(a).zip(b) {
+        let (a, b) = (End::standard_pipe::<CLAMP>(a.level()), End::standard_pipe::<CLAMP>(b.level()));
+        *speed = next_speed(*speed, a, b, rule.c2, &rule);
+    }
 }
 
-/// The most tiles that a tunnel counts as.
-fn longest_span(rules: &Rules) -> f32 {
-    if rules.spanned_tunnels { f32::MAX } else { 1.0 }
+/// The next speeds of the odd links. `ends` gives the places in `amounts` of each one's ends.
+#[inline(always)]
+fn step_odd<A: Whole, const CLAMP: bool>(
+    odd: &Odd,
+    ends: impl Iterator<Item = [u32; 2]>,
+    rules: &Rules,
+    amounts: &[A],
+    speeds: &[f32],
+) -> Vec<f32> {
+    let count = odd.links.len();
+    let (mut next, mut held) = (vec![0.0; count], vec![A::default(); 2 * count]);
+    let (in_a, in_b) = held.split_at_mut(count);
+    for ((((next, in_a), in_b), &link), [a, b]) in
+        next.iter_mut().zip(&mut *in_a).zip(&mut *in_b).zip(&odd.links).zip(ends)
+    {
+        (*next, *in_a, *in_b) = (speeds[usize::from(link)], amounts[a as Slot], amounts[b as Slot]);
+    }
+    for (sort, places) in odd.sorts() {
+        let rule = *rules.of(sort.fluid);
+        let c2 = if rules.spanned_tunnels { rule.c2 / f32::from(sort.span) } else { rule.c2 };
+        for ((speed, a), b) in next[places.clone()].iter_mut().zip(&in_a[places.clone()]).zip(&in_b[places]) {
+            let a = End::any::<CLAMP>(a.level(), sort.volumes[0], sort.roles[0]);
+            let b = End::any::<CLAMP>(b.level(), sort.volumes[1], sort.roles[1]);
+            *speed = next_speed(*speed, a, b, c2, &rule);
+        }
+    }
+    next
 }
 
-/// `amounts` and `speeds` are those of the grid that starts at slot `first`.
+#[inline(always)]
+fn store(odd: &Odd, next: &[f32], speeds: &mut [f32]) {
+    odd.links.iter().zip(next).for_each(|(&link, &speed)| speeds[usize::from(link)] = speed);
+}
+
+/// `amounts` and `speeds` are those of the grid.
 #[multiversion(targets("x86_64+avx2"))]
 pub(in crate::pipes) fn lanes<A: Whole, const CLAMP: bool>(
-    topo: &Topology,
     grid: &Grid,
     rules: &Rules,
-    first: Slot,
     amounts: &[A],
     speeds: &mut [f32],
 ) {
-    let longest = longest_span(rules);
-    for Stretch { links, texture } in &grid.lanes {
-        let (count, slot) = (links.len(), first + links.start);
-        let (speeds, spans) = (&mut speeds[links.start..][..count], &topo.lane_span[slot..][..count]);
-        let (a, b) = (&amounts[links.start..][..count], &amounts[links.start + 1..][..count]);
-        match *texture {
-            Texture::Plain(fluid) => {
-                let rule = *rules.of(fluid);
-                for i in 0..count {
-                    let (a, b) = (End::standard_pipe::<CLAMP>(a[i].level()), End::standard_pipe::<CLAMP>(b[i].level()));
-                    let speed = next_speed(speeds[i], a, b, rule.c2, &rule);
-                    speeds[i] = if spans[i] > 0 { speed } else { 0.0 };
-                }
-            }
-            Texture::Varied(fluid) => {
-                let rule = *rules.of(fluid);
-                let (a_volume, b_volume) = (&topo.volume[slot..][..count], &topo.volume[slot + 1..][..count]);
-                let (a_role, b_role) = (&topo.role[slot..][..count], &topo.role[slot + 1..][..count]);
-                for i in 0..count {
-                    let a = End::any::<CLAMP>(a[i].level(), a_volume[i], a_role[i]);
-                    let b = End::any::<CLAMP>(b[i].level(), b_volume[i], b_role[i]);
-                    speeds[i] = next_speed_over(spans[i], longest, speeds[i], a, b, &rule);
-                }
-            }
-            Texture::Anything => {
-                for i in 0..count {
-                    let (a, b) = (End::at::<CLAMP>(topo, slot + i, a[i]), End::at::<CLAMP>(topo, slot + i + 1, b[i]));
-                    speeds[i] = next_speed_over(spans[i], longest, speeds[i], a, b, rules.of(topo.fluid[slot + i]));
-                }
-            }
-        }
-    }
+    // The plain pass goes first, because it reads in order and so leaves all that the odd one needs in the cache.
+    let last_speeds = if grid.odd.links.is_empty() { Vec::new() } else { speeds.to_vec() };
+    step_plain::<A, CLAMP>(*rules.of(grid.fluid), amounts, &amounts[1..], speeds);
+    let odd = step_odd::<A, CLAMP>(&grid.odd, grid.odd_ends(), rules, amounts, &last_speeds);
+    grid.gaps.iter().for_each(|&gap| speeds[usize::from(gap)] = 0.0);
+    store(&grid.odd, &odd, speeds);
 }
 
 pub(in crate::pipes) fn branches<A: Whole, const CLAMP: bool>(
@@ -130,39 +128,29 @@ pub(in crate::pipes) fn branches<A: Whole, const CLAMP: bool>(
     amounts: &[A],
     speeds: &mut [f32],
 ) {
-    let bundles = speeds.par_chunks_mut(GRID).zip(&plan.bundles).enumerate().with_min_len(GRIDS_A_TASK / 4);
-    bundles.for_each(|(index, (speeds, stretches))| {
-        bundle::<A, CLAMP>(topo, stretches, rules, index * GRID, amounts, speeds)
-    });
+    let bundles = speeds.par_chunks_mut(GRID).zip(topo.branches.par_chunks(GRID)).zip(&plan.bundles);
+    bundles
+        .with_min_len(GRIDS_A_TASK / 4)
+        .for_each(|((speeds, branches), own)| bundle::<A, CLAMP>(own, branches, rules, amounts, speeds));
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 fn bundle<A: Whole, const CLAMP: bool>(
-    topo: &Topology,
-    stretches: &[Stretch],
+    own: &Bundle,
+    branches: &[Branch],
     rules: &Rules,
-    first: usize,
     amounts: &[A],
     speeds: &mut [f32],
 ) {
-    let longest = longest_span(rules);
-    for Stretch { links, texture } in stretches {
-        let count = links.len();
-        let (speeds, branches) = (&mut speeds[links.start..][..count], &topo.branches[first + links.start..][..count]);
-        if let Texture::Plain(fluid) = *texture {
-            let rule = *rules.of(fluid);
-            let (a, b) = (&amounts[branches[0].a as Slot..][..count], &amounts[branches[0].b as Slot..][..count]);
-            for i in 0..count {
-                let (a, b) = (End::standard_pipe::<CLAMP>(a[i].level()), End::standard_pipe::<CLAMP>(b[i].level()));
-                speeds[i] = next_speed(speeds[i], a, b, rule.c2, &rule);
-            }
-            continue;
-        }
-        for (speed, branch) in speeds.iter_mut().zip(branches) {
-            let [a, b] = [branch.a as Slot, branch.b as Slot];
-            let rule = rules.of(topo.fluid[a]);
-            let (a, b) = (End::at::<CLAMP>(topo, a, amounts[a]), End::at::<CLAMP>(topo, b, amounts[b]));
-            *speed = next_speed_over(branch.span, longest, *speed, a, b, rule);
-        }
+    for (links, fluid) in &own.stretches {
+        let Branch { a, b, .. } = branches[links.start];
+        step_plain::<A, CLAMP>(
+            *rules.of(*fluid),
+            &amounts[a as Slot..],
+            &amounts[b as Slot..],
+            &mut speeds[links.clone()],
+        );
     }
+    let odd = step_odd::<A, CLAMP>(&own.odd, own.odd_ends.iter().copied(), rules, amounts, speeds);
+    store(&own.odd, &odd, speeds);
 }

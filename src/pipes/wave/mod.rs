@@ -23,8 +23,8 @@ pub(super) fn step(net: &mut Network, plan: &Plan, rules: &Rules) {
     with_whole_amounts!(&mut net.amounts, amounts => {
         // Branches first, while every amount is still the last tick's. A grid's lanes read only that grid.
         kernel::branches::<_, true>(topo, plan, rules, amounts, &mut net.branch_speed);
-        plan.move_fluid(amounts, &mut net.lane_speed, &net.branch_speed, |grid, first, amounts, speeds| {
-            kernel::lanes::<_, true>(topo, grid, rules, first, amounts, speeds);
+        plan.move_fluid(amounts, &mut net.lane_speed, &net.branch_speed, |grid, amounts, speeds| {
+            kernel::lanes::<_, true>(grid, rules, amounts, speeds);
         });
     });
 }
