@@ -9,7 +9,7 @@ use crate::catalogue::{BoxKind, FluidId, Fluids, Holds, Job, Look, ModelId};
 use crate::geometry::{Area, Direction, Tile};
 use crate::pipes::units_from_steps;
 use crate::sim::{Edit, Simulation};
-use crate::world::{BoxId, Entity, Field, HoldMode, Placed, Placement};
+use crate::world::{BoxId, Entity, Field, HoldMode, Placed, Placement, free_label};
 
 /// With more feeds than this, their meters would hide the build.
 const MOST_METERS: usize = 24;
@@ -185,13 +185,11 @@ fn label(placements: &mut [Placement], sim: &Simulation) {
     if terminals.len() > MOST_METERS {
         return;
     }
-    let mut taken: BTreeSet<String> = sim.probes().map(|(label, _)| label.to_string()).collect();
+    let mut taken = sim.probes().map(|(label, _)| label.to_string()).collect();
     for entity in terminals {
         let fluid = sim.fluids().label(entity.settings().filter.unwrap_or(FluidId::NONE));
         let stem = format!("{fluid} {}", if entity.kind().job == Job::Source { "in" } else { "out" });
-        let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
-        let label = names.find(|name| taken.insert(name.clone()));
-        entity.configure(|own| own.label = label.map(Into::into));
+        entity.configure(|own| own.label = Some(free_label(&stem, &mut taken).into()));
     }
 }
 

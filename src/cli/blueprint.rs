@@ -29,9 +29,7 @@ pub(super) struct ImportArgs {
 }
 
 pub(super) fn import(args: &ImportArgs) -> Result<()> {
-    let is_same_file =
-        args.file.canonicalize().is_ok_and(|file| args.output.canonicalize().is_ok_and(|out| out == file));
-    anyhow::ensure!(!is_same_file, "the scene would overwrite the blueprint; give -o another file");
+    super::keep_apart("-o", &args.output, "blueprint", &args.file)?;
     let text = read(&args.file)?;
     let open = || {
         let shelf = Shelf::read(&text)?;

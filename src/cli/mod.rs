@@ -11,7 +11,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -91,6 +91,13 @@ fn open_scene(path: &Path, solver: Option<Solver>, settings: &Settings) -> Resul
     drop(bar);
     notes.iter().for_each(warn);
     Ok(scene)
+}
+
+/// Refuses to write over another of the command's files.
+fn keep_apart(flag: &str, output: &Path, what: &str, other: &Path) -> Result<()> {
+    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    ensure!(whole(output) != whole(other), "{flag} would replace the {what} {}; give it another file", other.display());
+    Ok(())
 }
 
 fn warn(message: impl std::fmt::Display) {

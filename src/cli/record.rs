@@ -7,18 +7,13 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::combat::Blast;
 use crate::geometry::{Area, MAX_COORDINATE, Tile};
 use crate::overlay::{Options, Quantity};
 use crate::pipes::Solver;
-use crate::scene::{Pane, Scene};
+use crate::scene::{MOST_PANES, Pane, Scene};
 use crate::sim::frame::{BasinView, Shading};
-use crate::sim::{Edit, Explosion};
 use crate::tuning::pipes::SOLVER;
 use crate::video::{self, Format, Framing, Outcome, Take};
-
-/// About how far blood flies.
-const BURST_TILES: i32 = 4;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -167,11 +162,15 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
 /// Several solvers replace the scene's own panes. Each is opened afresh, so that it is exactly what `run` would step.
 fn open(args: &Args) -> Result<Scene> {
-    let most = Take::MOST_PANES;
-    ensure!(args.solver.len() <= most, "{} solvers were given; the most panes is {most}", args.solver.len());
+    ensure!(
+        args.solver.len() <= MOST_PANES,
+        "{} solvers were given; the most panes is {MOST_PANES}",
+        args.solver.len()
+    );
     let mut scene = super::open_scene(&args.scene, args.solver.first().copied(), &args.settings)?;
+    // Panes that differed only in their solver are all alike once it is replaced.
     if let [_, others @ ..] = &args.solver[..]
-        && !others.is_empty()
+        && (!others.is_empty() || scene.panes[0].own_keys.is_empty())
     {
         scene.panes.truncate(1);
         for solver in others {
@@ -202,9 +201,10 @@ fn take(args: &Args, scene: &Scene) -> Result<Take> {
     };
     titles[..args.title.len()].clone_from_slice(&args.title);
 
-    let framing = match args.view.or(scene.view.filter(|_| !args.fit)) {
-        Some(view) => Framing::exactly(view),
-        None => Framing::Fit(reach(scene, first_tick.saturating_add(args.ticks))),
+    let framing = match (args.view, scene.view) {
+        (Some(view), _) => Framing::exactly(view),
+        (None, Some(saved)) if !args.fit => Framing::Fit(saved),
+        _ => Framing::Fit(video::reach(scene, first_tick.saturating_add(args.ticks))),
     };
     let has = |part, usually: bool| (usually || args.show.contains(&part)) && !args.hide.contains(&part);
     let usual = Take::new(args.ticks, framing);
@@ -233,22 +233,6 @@ fn take(args: &Args, scene: &Scene) -> Result<Take> {
         titles,
         ..usual
     })
-}
-
-/// All that stands in the scene, and all that its events will bring before `last_tick`.
-fn reach(scene: &Scene, last_tick: u64) -> Area {
-    let around = |point, tiles| Area::between(Tile::containing(point), Tile::containing(point)).grown(tiles);
-    let coming = scene.events.iter().take_while(|event| event.tick < last_tick).filter_map(|event| match &event.edit {
-        Edit::Place(placement) => Some(placement.entity.footprint()),
-        Edit::Spawn(_, at) => Some(around(*at, 1)),
-        Edit::Explode(Explosion::Grenade, at) => Some(around(*at, Blast::Grenade.reach() as i32)),
-        Edit::Explode(Explosion::Nuke, at) => Some(around(*at, Blast::Nuke.reach() as i32)),
-        Edit::Explode(_, at) => Some(around(*at, BURST_TILES)),
-        _ => None,
-    });
-    let sim = scene.sim();
-    let biters = sim.combat().biters().map(|(at, _)| around(at, 1));
-    sim.world().bounds().into_iter().chain(biters).chain(coming).reduce(Area::union).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
 //! `fluidbox run`: steps a scene as fast as it will go, and reports.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use crate::pipes::Solver;
@@ -42,9 +42,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(csv) = &args.csv {
-        let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let is_scene = args.save.iter().chain([&args.scene]).any(|scene| whole(scene) == whole(csv));
-        ensure!(!is_scene, "--csv would replace the scene {}; give it another file", csv.display());
+        args.save.iter().chain([&args.scene]).try_for_each(|scene| super::keep_apart("--csv", csv, "scene", scene))?;
     }
     args.threads.pool()?.install(|| {
         let mut scene = super::open_scene(&args.scene, args.solver, &args.settings)?;

@@ -65,6 +65,9 @@ struct Plan {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
+    if let Some((csv, scene)) = args.csv.as_ref().zip(args.scene.as_ref()) {
+        super::keep_apart("--csv", csv, "scene", scene)?;
+    }
     let plan = Plan::new(args)?;
     // Before the runs, so that a path that cannot be written does not cost them.
     let file = args.csv.as_deref().filter(|path| path.as_os_str() != "-").map(AtomicFile::create).transpose()?;

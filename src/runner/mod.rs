@@ -62,10 +62,7 @@ impl Remote {
     /// The answer comes once the tasks sent before it have run and any replay has arrived.
     pub fn ask<T: Send + 'static>(&self, question: impl FnOnce(&mut Session) -> T + Send + 'static) -> Receiver<T> {
         let (answer, answered) = mpsc::channel();
-        self.send(move |session| {
-            session.finish_seeking();
-            let _ = answer.send(question(session));
-        });
+        self.send(move |session| session.on_arrival(move |session| _ = answer.send(question(session))));
         answered
     }
 }
@@ -140,6 +137,7 @@ impl<R: Fn(Report)> Thread<R> {
             session.advance();
             self.stale = true;
         }
+        session.run_waiting();
         session.notices.drain(..).for_each(|notice| (self.report)(Report::Notice(notice)));
 
         let now = Instant::now();
@@ -172,6 +170,29 @@ mod tests {
             std::thread::yield_now();
         }
         assert_eq!(runner.take_reports().len(), 1);
+    }
+
+    #[test]
+    fn a_replay_that_something_waits_for_can_be_turned_back() {
+        let runner = Runner::start(Scene::default(), 0, || {}).unwrap();
+        runner.remote.send(|session| session.seek(u64::MAX));
+        let tick = runner.remote.ask(|session| session.timeline().tick());
+        runner.remote.send(|session| {
+            session.set_paused(true);
+            session.seek(7);
+        });
+        assert_eq!(tick.recv(), Ok(7));
+    }
+
+    #[test]
+    fn a_refused_event_is_warned_of_once_even_when_stepped_over() {
+        let text = r#"{"format": 1, "events": [{"tick": 1, "remove": [0, 0]}]}"#;
+        let mut session = Session::new(Timeline::new(Scene::read(text.to_owned(), &[]).unwrap().scene, 0));
+        for tick in [2, 0, 2] {
+            session.seek(tick);
+            (0..tick).for_each(|_| session.advance());
+        }
+        assert!(matches!(&session.notices[..], [Notice::Warning(text)] if text.contains("at tick 1")));
     }
 
     #[test]

@@ -1,17 +1,20 @@
 //! What the simulation thread owns: the timeline, how it is being played, and what the window is watching.
 
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Notice;
 use super::clock::Clock;
 use super::snapshot::{Load, MarkGroup, PaneInfo, Snapshot, Time, Watch, group_marks};
+use super::{Notice, Task};
 use crate::catalogue::FluidId;
 use crate::scene::Scene;
 use crate::sim::{Balance, Edit, Probe, Simulation, Timings};
 use crate::timeline::{Gesture, Timeline};
 
 const WORST_OF_TICKS: u64 = 600;
+/// A replay up to this long is finished at once for a task that waits on it.
+const SHORT_REPLAY: Duration = Duration::from_millis(100);
 
 pub(crate) struct Session {
     timeline: Timeline,
@@ -20,6 +23,9 @@ pub(crate) struct Session {
     pub speed: f64,
     pub looped: Option<(u64, u64)>,
     target: Option<u64>,
+    /// For the replay to reach its target.
+    waiting: VecDeque<Task>,
+    warned: HashSet<String>,
     clock: Clock,
     watch: Watch,
     hover_probe: Option<Probe>,
@@ -30,6 +36,8 @@ pub(crate) struct Session {
     marks: Option<(u64, Arc<Vec<MarkGroup>>)>,
     /// Summing the ledger visits every box, so in a large scene it is not done for every frame.
     balances: (Vec<(FluidId, Balance)>, Instant),
+    /// The tick, revision and pane that they were summed for.
+    balances_of: Option<(u64, u64, usize)>,
 }
 
 impl Session {
@@ -40,6 +48,9 @@ impl Session {
             speed: 1.0,
             looped: None,
             target: None,
+            waiting: VecDeque::new(),
+            warned: HashSet::new(),
+            balances_of: None,
             clock: Clock::new(Instant::now()),
             watch: Watch::default(),
             hover_probe: None,
@@ -51,9 +62,18 @@ impl Session {
         }
     }
 
-    /// Starts another scene, running.
-    pub fn open(&mut self, scene: Scene, budget_bytes: usize) {
+    /// Starts another scene, running. What waited for a replay of the old one is run first, wherever that has got to.
+    pub fn replace(&mut self, scene: Scene, budget_bytes: usize) {
+        while let Some(task) = self.waiting.pop_front() {
+            self.target = None;
+            task(self);
+        }
+        self.open(scene, budget_bytes);
+    }
+
+    pub(super) fn open(&mut self, scene: Scene, budget_bytes: usize) {
         *self = Self {
+            waiting: std::mem::take(&mut self.waiting),
             watch: Watch { view: self.watch.view, ..Watch::default() },
             ..Self::new(Timeline::new(scene, budget_bytes))
         };
@@ -73,8 +93,22 @@ impl Session {
 
     /// Each is made or refused on its own.
     pub fn edit(&mut self, gesture: Gesture, edits: Vec<Edit>, pane: Option<usize>) {
-        self.finish_seeking();
-        self.rewrite(|timeline| edits.into_iter().for_each(|edit| timeline.edit(gesture, edit, pane)));
+        self.on_arrival(move |session| {
+            session.rewrite(|timeline| edits.into_iter().for_each(|edit| timeline.edit(gesture, edit, pane)));
+        });
+    }
+
+    /// None is made if the watched pane would refuse one.
+    pub fn edit_all_or_none(&mut self, gesture: Gesture, edits: Vec<Edit>) {
+        self.on_arrival(move |session| {
+            let mut trial = session.watched().clone();
+            match edits.iter().try_for_each(|edit| trial.apply(edit).map(drop)) {
+                Ok(()) => {
+                    session.rewrite(|timeline| edits.into_iter().for_each(|edit| timeline.edit(gesture, edit, None)))
+                }
+                Err(refusal) => session.notices.push(Notice::Refused(refusal)),
+            }
+        });
     }
 
     /// The tick that is shown, once a replay has got there.
@@ -84,15 +118,25 @@ impl Session {
 
     pub fn seek(&mut self, tick: u64) {
         self.timeline.approach(tick);
-        self.timeline.take_skipped();
+        self.report_skipped(false);
         self.target = (self.timeline.tick() < tick).then_some(tick);
         self.hover_probe = None;
     }
 
-    /// For what must happen at the tick that was asked for, and not on the way there.
-    pub fn finish_seeking(&mut self) {
-        while self.target.is_some() {
+    /// For what must happen at the tick that was asked for, and not on the way there. A long replay can still be
+    /// turned elsewhere meanwhile, and then the task runs where that arrives.
+    pub fn on_arrival(&mut self, task: impl FnOnce(&mut Self) + Send + 'static) {
+        let (started, is_first) = (Instant::now(), self.waiting.is_empty());
+        self.waiting.push_back(Box::new(task));
+        while is_first && self.is_seeking() && started.elapsed() < SHORT_REPLAY {
             self.advance();
+        }
+        self.run_waiting();
+    }
+
+    pub(super) fn run_waiting(&mut self) {
+        while let Some(task) = self.waiting.pop_front_if(|_| self.target.is_none()) {
+            task(self);
         }
     }
 
@@ -142,9 +186,6 @@ impl Session {
             self.notices.push(Notice::Warning(diverged.to_string()));
         }
         self.target.take_if(|target| *target <= self.timeline.tick());
-        if seeking {
-            self.timeline.take_skipped();
-        }
         self.report_skipped(false);
         self.note_timings();
         let hovered =
@@ -155,11 +196,15 @@ impl Session {
         self.hover_probe = probe;
     }
 
+    /// An event is warned of once, however often it is replayed.
     fn report_skipped(&mut self, by_hand: bool) {
-        let notice = |skipped: crate::scene::Skipped| {
-            if by_hand { Notice::Refused(skipped.refusal) } else { Notice::Warning(skipped.to_string()) }
-        };
-        self.notices.extend(self.timeline.take_skipped().into_iter().map(notice));
+        for skipped in self.timeline.take_skipped() {
+            if by_hand {
+                self.notices.push(Notice::Refused(skipped.refusal));
+            } else if self.warned.insert(skipped.to_string()) {
+                self.notices.push(Notice::Warning(skipped.to_string()));
+            }
+        }
     }
 
     fn note_timings(&mut self) {
@@ -175,7 +220,9 @@ impl Session {
 
     pub(super) fn snapshot(&mut self) -> Snapshot {
         let started = Instant::now();
-        if self.paused || started >= self.balances.1 {
+        let moment = Some((self.timeline.tick(), self.timeline.revision(), self.watch.pane));
+        if self.balances_of != moment && (self.paused || started >= self.balances.1) {
+            self.balances_of = moment;
             self.balances = (self.watched().balances(), started + started.elapsed() * 100);
         }
         let revision = self.timeline.revision();
@@ -193,6 +240,7 @@ impl Session {
         let info = |(pane, settings): (&crate::scene::Pane, _)| PaneInfo {
             heading: pane.heading(),
             title: pane.title.clone(),
+            own_keys: pane.own_keys.clone(),
             settings,
         };
         Snapshot {

@@ -48,6 +48,8 @@ pub(crate) struct Snapshot {
 pub(crate) struct PaneInfo {
     pub heading: String,
     pub title: Option<String>,
+    /// The constants that are its own by now.
+    pub own_keys: Vec<String>,
     /// Its own constants as they are at the start.
     pub settings: Vec<Setting>,
 }

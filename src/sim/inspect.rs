@@ -1,5 +1,7 @@
 //! All there is to know about one entity, for whoever points at it.
 
+use rustc_hash::FxHashSet;
+
 use super::Simulation;
 use super::blasts::burns;
 use super::frame::Alert;
@@ -65,6 +67,16 @@ impl Simulation {
         }
         links.sort_by_key(|(_, working)| working.turn);
         links
+    }
+
+    /// As few of these entities as flush all that they would, since each flush walks its whole system.
+    pub fn one_of_each_system(&self, entities: Vec<Placed>) -> Vec<Tile> {
+        let (systems, mut seen) = (self.pipes.label_systems(true), FxHashSet::default());
+        let mut adds_something = |placed: &Placed| {
+            let new = placed.box_ids().filter(|id| seen.insert(systems.get(id.0 as usize))).count();
+            new > 0 || placed.entity.kind().job == Job::Basin
+        };
+        entities.iter().filter(|placed| adds_something(placed)).map(|placed| placed.entity.at).collect()
     }
 
     pub fn machine(&self, placed: &Placed) -> Option<MachineState> {

@@ -61,6 +61,10 @@ impl Autosave {
         saves.filter_map(|path| Some((fs::metadata(&path).ok()?.modified().ok()?, path))).max().map(|(_, path)| path)
     }
 
+    pub fn clear(&self) {
+        (0..KEPT).for_each(|index| _ = fs::remove_file(self.slot(index)));
+    }
+
     /// Deletes the folder. Merely dropping one leaves it to be offered again.
     pub fn discard(self) {
         let Self { folder, _lock: lock, .. } = self;

@@ -32,6 +32,13 @@ pub(crate) struct Mark {
     live: bool,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct NewPane {
+    /// The pane whose title and marks it keeps.
+    pub was: Option<usize>,
+    pub settings: Vec<Setting>,
+}
+
 /// Replaying did not give what the run gave, so the log or the simulation is at fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the replay differs from the run at tick {0}; it goes on from the replay")]
@@ -208,23 +215,37 @@ impl Timeline {
         self.rewritten_from(from);
     }
 
-    /// Runs the take again in other panes: copies of the first, one for each list of starting constants.
-    pub fn split(&mut self, own: &[Vec<Setting>]) {
-        let mut start = self.keyframes.start().clone();
-        let titles: Vec<_> = start.panes.iter().map(|pane| pane.title.clone()).collect();
-        start.split(own);
-        start.panes.iter_mut().zip(titles).filter(|_| own.len() > 1).for_each(|(pane, title)| pane.title = title);
-        self.marks.retain(|mark| mark.event.pane.is_none());
+    /// Runs the take again in other panes, each a copy of the first with its own starting constants.
+    pub fn split(&mut self, panes: &[NewPane]) {
+        let (old, mut start) = (self.keyframes.start(), self.keyframes.start().clone());
+        start.split(&panes.iter().map(|pane| pane.settings.clone()).collect::<Vec<_>>());
+        for (pane, new) in start.panes.iter_mut().zip(panes).filter(|_| panes.len() > 1) {
+            pane.title = new.was.and_then(|was| old.panes.get(was)?.title.clone());
+        }
+        // False for a pane that is gone.
+        let follow = |pane: &mut Option<usize>| {
+            pane.is_none() || {
+                *pane = panes.iter().position(|new| new.was == *pane);
+                pane.is_some()
+            }
+        };
+        self.marks.retain_mut(|mark| follow(&mut mark.event.pane));
+        self.history.retain_edits(follow);
         self.keyframes = Keyframes::new(start, self.keyframes.budget_bytes());
         self.rewritten_from(0);
     }
 
     /// Goes back to a start that already has all that has been built and tuned so far. Other marks keep their ticks.
     pub fn start_from_build(&mut self) {
-        let mut start = self.keyframes.start().clone();
-        for Mark { event, .. } in self.marks.extract_if(..self.applied, |mark| mark.live && mark.event.edit.lasts()) {
-            start.apply(&event.edit, event.pane, &mut Vec::new());
-        }
+        let (mut start, now) = (self.keyframes.start().clone(), self.tick());
+        // What does not fit the start, such as a pipe built in a crater, stays where it is.
+        let mut is_moved = |Mark { event, live, .. }: &Mark| {
+            *live
+                && event.tick <= now
+                && event.edit.lasts()
+                && start.apply(&event.edit, event.pane, &mut Vec::new()).is_some()
+        };
+        self.marks.retain(|mark| !is_moved(mark));
         (self.end, self.history) = (start.tick(), undo::History::default());
         self.keyframes = Keyframes::new(start, self.keyframes.budget_bytes());
         self.rewritten_from(0);

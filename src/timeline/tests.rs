@@ -3,6 +3,7 @@
 use super::*;
 use crate::geometry::Tile;
 use crate::pipes::Solver;
+use crate::scene::Pane;
 
 const BUILD: &str = r#"{"format": 1, "entities": [
     {"kind": "source", "at": [0, 0], "rate": 900}, {"kind": "pipe", "at": [1, 0]}, {"kind": "pipe", "at": [2, 0]},
@@ -85,7 +86,7 @@ fn each_pane_is_the_scene_run_alone() {
     let mut timeline = open(AMPLE_BYTES);
     timeline.seek(50).unwrap();
     let solvers = [Solver::Legacy, Solver::Wave, Solver::Segment, Solver::TwoPhase];
-    timeline.split(&solvers.map(|solver| vec![solver.setting()]));
+    timeline.split(&solvers.map(|solver| NewPane { was: None, settings: vec![solver.setting()] }));
     timeline.seek(150).unwrap();
     for (pane, solver) in timeline.scene().panes.iter().zip(solvers) {
         let mut alone = Scene::read(BUILD.to_owned(), &[("solver".into(), solver.name().into())]).unwrap().scene;
@@ -165,4 +166,40 @@ fn starting_from_the_build_moves_the_drawing_to_the_start_and_leaves_what_is_sch
     let mut saved = Timeline::new(Scene::read(late.take().to_text(), &[]).unwrap().scene, AMPLE_BYTES);
     [&mut early, &mut late, &mut saved].into_iter().for_each(|timeline| timeline.seek(200).unwrap());
     assert_eq!([hash(&late), hash(&saved)], [hash(&early); 2]);
+}
+
+#[test]
+fn a_pane_keeps_its_title_its_tuning_and_its_undo_when_another_is_closed() {
+    let pane = |was, solver: Solver| NewPane { was, settings: vec![solver.setting()] };
+    let mut timeline = open(AMPLE_BYTES);
+    timeline.split(&[Solver::Legacy, Solver::Wave, Solver::ThreePass].map(|solver| pane(None, solver)));
+    timeline.relabel(|scene| scene.panes[2].title = Some("Last".to_owned()));
+    let (drag, fluids) = (Gesture::new(), timeline.scene().sim().fluids().clone());
+    for (key, only) in [("friction", Some(2)), ("c2", None), ("damping", Some(0))] {
+        let value = if key == "damping" { 2.0 } else { 0.02 };
+        timeline.edit(drag, Edit::read(&format!(r#"{{"set": {{"water.{key}": {value}}}}}"#), &fluids).unwrap(), only);
+    }
+    timeline.split(&[pane(Some(1), Solver::Wave), pane(Some(2), Solver::ThreePass)]);
+    let changed = |timeline: &Timeline, key: &str| {
+        timeline.scene().panes.iter().map(|pane| pane.sim.tuning().changed(key)).collect::<Vec<_>>()
+    };
+    assert_eq!(timeline.scene().panes.iter().map(Pane::heading).collect::<Vec<_>>()[1], "Last");
+    let keys = ["water.friction", "water.c2", "water.damping"];
+    assert_eq!(keys.map(|key| changed(&timeline, key)), [[None, Some(0.02)], [Some(0.02); 2], [None; 2]]);
+    timeline.undo();
+    assert_eq!(keys.map(|key| changed(&timeline, key)), [[None; 2]; 3]);
+}
+
+#[test]
+fn starting_from_the_build_keeps_what_was_rebuilt_after_a_blast() {
+    let mut timeline = open(AMPLE_BYTES);
+    let standing = timeline.scene().sim().world().len();
+    timeline.seek(10).unwrap();
+    edit(&mut timeline, Gesture::new(), r#"{"explode": "grenade", "at": [1, 0]}"#);
+    timeline.seek(20).unwrap();
+    assert!(timeline.scene().sim().world().len() < standing);
+    timeline.undo();
+    timeline.start_from_build();
+    timeline.seek(30).unwrap();
+    assert_eq!(timeline.scene().sim().world().len(), standing);
 }

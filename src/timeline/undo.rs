@@ -16,8 +16,8 @@ pub(super) struct History {
 struct Step {
     gesture: Gesture,
     tick: u64,
-    pane: Option<usize>,
-    edits: Vec<Edit>,
+    /// Each with the one pane that it is for.
+    edits: Vec<(Edit, Option<usize>)>,
 }
 
 impl History {
@@ -26,11 +26,13 @@ impl History {
             return;
         }
         self.redo.clear();
+        let undo: Vec<_> = undo.into_iter().map(|edit| (edit, pane)).collect();
+        let repeats = |(last, its_pane): &(Edit, _)| *its_pane == pane && super::same_constants(last, &undo[0].0);
         match self.undo.last_mut().filter(|step| step.gesture == gesture) {
             // Only where a slider started from matters.
-            Some(step) if step.edits.last().is_some_and(|last| super::same_constants(last, &undo[0])) => {}
+            Some(step) if step.edits.iter().rev().take(2).any(repeats) => {}
             Some(step) => step.edits.extend(undo),
-            None => self.undo.push(Step { gesture, tick, pane, edits: undo }),
+            None => self.undo.push(Step { gesture, tick, edits: undo }),
         }
         self.undo.drain(..self.undo.len().saturating_sub(MOST_STEPS));
     }
@@ -39,6 +41,14 @@ impl History {
     pub fn forget_after(&mut self, tick: u64) {
         self.undo.retain(|step| step.tick <= tick);
         self.redo.retain(|step| step.tick <= tick);
+    }
+
+    /// `keep` may also change the pane that an edit is for.
+    pub fn retain_edits(&mut self, keep: impl Fn(&mut Option<usize>) -> bool) {
+        for steps in [&mut self.undo, &mut self.redo] {
+            steps.iter_mut().for_each(|step| step.edits.retain_mut(|(_, pane)| keep(pane)));
+            steps.retain(|step| !step.edits.is_empty());
+        }
     }
 
     pub fn forget(&mut self, gesture: Gesture) {
@@ -67,13 +77,13 @@ impl Timeline {
 
     fn retrace(&mut self, step: Step) -> Step {
         let (gesture, mut edits) = (Gesture::new(), Vec::new());
-        for edit in step.edits.into_iter().rev() {
+        for (edit, pane) in step.edits.into_iter().rev() {
             // Undoing a blast lists all that it could have reached, and some of that still stands.
             let stands = matches!(&edit, Edit::Place(own) if self.scene.sim().world().at(own.entity.at).is_some_and(|placed| placed.entity == own.entity));
             if !stands {
-                edits.extend(self.log(gesture, edit, step.pane).unwrap_or_default());
+                edits.extend(self.log(gesture, edit, pane).into_iter().flatten().map(|back| (back, pane)));
             }
         }
-        Step { gesture, tick: self.tick(), pane: step.pane, edits }
+        Step { gesture, tick: self.tick(), edits }
     }
 }

@@ -18,7 +18,7 @@ use crate::runner::{Remote, Session, Snapshot};
 use crate::sim::Edit;
 use crate::sim::frame::{BasinView, Shading};
 use crate::storage::Preferences;
-use crate::timeline::Gesture;
+use crate::timeline::{Gesture, Timeline};
 use crate::tuning::{Setting, Tuning};
 use crate::world::{Placed, Stamp};
 
@@ -28,6 +28,7 @@ pub(super) struct Desk {
     pub snapshot: Arc<Snapshot>,
     pub preferences: Preferences,
     pub document: Document,
+    pub recovery: super::recovery::Recovery,
     pub jobs: Jobs,
     pub toasts: Toasts,
     pub path_prompt: Option<PathPrompt>,
@@ -97,6 +98,7 @@ impl Desk {
             hand: Hand::Empty,
             pointer: None,
             selection: None,
+            recovery: Default::default(),
             copied: None,
             previous_tuning: None,
             control_gesture: None,
@@ -119,7 +121,7 @@ impl Desk {
         self.previous_tuning.take_if(|(last, _)| *last != gesture);
         self.previous_tuning.get_or_insert_with(|| (gesture, self.snapshot.tuning.clone()));
         let panes = &self.snapshot.panes;
-        let is_own = |setting: &Setting| panes.len() > 1 && panes[0].settings.iter().any(|own| own.key == setting.key);
+        let is_own = |setting: &Setting| panes.len() > 1 && panes[0].own_keys.contains(&setting.key);
         let (own, shared): (Vec<_>, Vec<_>) = settings.into_iter().partition(is_own);
         for (settings, pane) in
             [(own, Some(self.pane)), (shared, None)].into_iter().filter(|(settings, _)| !settings.is_empty())
@@ -132,6 +134,11 @@ impl Desk {
     pub fn change(&mut self, task: impl FnOnce(&mut Session) + Send + 'static) {
         self.document.changes += 1;
         self.remote.send(task);
+    }
+
+    /// As [`Self::change`], for what depends on the tick that is shown.
+    pub fn change_now(&mut self, change: impl FnOnce(&mut Timeline) + Send + 'static) {
+        self.change(|session| session.on_arrival(|session| session.rewrite(change)));
     }
 
     /// One gesture for as long as a control is held or has the keyboard.

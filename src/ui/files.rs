@@ -1,8 +1,7 @@
-//! The open document: opening, saving, autosaving, and asking before unsaved work is lost.
+//! The open document: opening, saving, and asking before unsaved work is lost.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
 
 use super::desk::Desk;
 use super::hand::Hand;
@@ -11,9 +10,7 @@ use super::path_prompt::PathPrompt;
 use super::{blueprints, theme};
 use crate::overlay::Quantity;
 use crate::scene::{Opened, Scene};
-use crate::storage::{self, Autosave};
-
-const AUTOSAVE_EVERY: Duration = Duration::from_secs(20);
+use crate::storage;
 
 type Then = Box<dyn FnOnce(&mut Desk)>;
 
@@ -22,18 +19,13 @@ pub(super) struct Document {
     pub path: Option<PathBuf>,
     /// The scene's own, for one that has no file.
     title: Option<String>,
-    /// Counts every change; the next two are its value when the scene was last written.
+    /// Counts every change; the next is its value when the scene was last written.
     pub changes: u64,
     saved: u64,
-    autosaved: u64,
     /// Goes up with each scene that is opened.
     pub generation: u64,
     /// Hangs up once the last save has ended.
     last_save: Option<mpsc::Receiver<()>>,
-    autosave: Option<Autosave>,
-    next_autosave: Option<Instant>,
-    /// What crashed windows left.
-    orphans: Vec<Autosave>,
     /// What is to happen once unsaved work has been saved or given up.
     pending: Option<Then>,
     /// A blueprint string that came in a file, for the importer.
@@ -99,31 +91,19 @@ impl Document {
             name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-")
         }
     }
-
-    /// The window is closing with nothing left to lose.
-    pub fn finish(&mut self) {
-        self.autosave.take().into_iter().for_each(Autosave::discard);
-    }
 }
 
-fn write(scene: &Scene, path: &Path, progress: &Progress) -> std::io::Result<()> {
+pub(super) fn write(scene: &Scene, path: &Path, progress: &Progress) -> std::io::Result<()> {
     let total = scene.sim().world().len() as f32;
     storage::save_scene(scene, path, |done| _ = progress.report(done as f32 / total))
 }
 
 impl Desk {
-    pub fn start_autosaves(&mut self) {
-        match Autosave::start() {
-            Ok((own, orphans)) => (self.document.autosave, self.document.orphans) = (Some(own), orphans),
-            Err(error) => self.toasts.warning(format!("There will be no autosaves: {error}")),
-        }
-    }
-
     /// Replaces the scene, unsaved or not.
     pub fn open_scene(&mut self, scene: Scene, path: Option<PathBuf>) {
         let document = &mut self.document;
         (document.path, document.title, document.generation) = (path, scene.title.clone(), document.generation + 1);
-        (document.saved, document.autosaved) = (document.changes, document.changes);
+        document.saved = document.changes;
         self.to_fit = Some(
             scene.view.or_else(|| scene.sim().world().bounds()).unwrap_or(crate::geometry::Area::default().grown(7)),
         );
@@ -131,10 +111,9 @@ impl Desk {
         let sim = scene.sim();
         self.fluid =
             sim.meters().find_map(|meter| sim.fluids().find(&meter.fluid?)).unwrap_or(crate::catalogue::FluidId::WATER);
-        let only_stores = sim.meters().next().is_some() && sim.meters().all(|meter| meter.stores);
-        self.look.plot = self.look.plot.map(|_| if only_stores { Quantity::Amount } else { Quantity::Flow });
+        self.look.plot = self.look.plot.map(|_| Quantity::suiting(sim.meters()));
         let budget = self.preferences.keyframe_bytes();
-        self.remote.send(move |session| session.open(scene, budget));
+        self.remote.send(move |session| session.replace(scene, budget));
     }
 
     pub fn take_in(&mut self, content: Content, path: PathBuf) {
@@ -187,6 +166,7 @@ impl Desk {
             if desk.report_written(&path, written) && desk.document.generation == generation {
                 desk.remember(|preferences| preferences.note_recent(&path));
                 (desk.document.path, desk.document.saved) = (Some(path), desk.document.saved.max(changes));
+                desk.drop_stale_autosaves();
                 then(desk);
             }
         });
@@ -227,119 +207,25 @@ impl Desk {
         if self.document.is_dirty() { self.document.pending = Some(Box::new(then)) } else { then(self) }
     }
 
-    pub fn autosave_if_due(&mut self) {
-        let (document, now) = (&mut self.document, Instant::now());
-        let Some(autosave) =
-            document.autosave.as_mut().filter(|_| document.changes != document.autosaved.max(document.saved))
-        else {
-            document.next_autosave = None;
-            return;
-        };
-        // A scene that takes seconds to write is written that much less often.
-        let due = *document
-            .next_autosave
-            .get_or_insert(now + AUTOSAVE_EVERY * (1 + self.snapshot.load.boxes / 250_000) as u32);
-        if now < due {
-            return self.ctx.request_repaint_after(due - now);
-        }
-        let path = autosave.next_path();
-        (document.autosaved, document.next_autosave) = (document.changes, None);
-        self.spawn_on_scene(
-            Listing::Hidden,
-            move |scene, progress| write(&scene, &path, progress),
-            |desk, written| {
-                written.unwrap_or_else(|error| desk.toasts.warning(format!("The autosave failed: {error}")));
-            },
-        );
-    }
-
-    pub fn rescue(&mut self, cause: &str, take: Scene) {
-        let path =
-            self.document.autosave.as_ref().map_or_else(|| self.folder().join("rescued.json"), Autosave::rescue_path);
-        let said = format!(
-            "The simulation stopped on a fault in Fluidbox ({cause}), and is back at its start with your edits on the timeline."
-        );
-        let target = path.clone();
-        self.spawn(
-            Listing::Shown("Saving".to_owned()),
-            move |progress| write(&take, &target, progress),
-            move |desk, written| match written {
-                Ok(()) => desk.toasts.error(format!("{said} The scene is saved as {}", path.display())),
-                Err(error) => desk.toasts.error(format!("{said} Saving it failed too: {error}")),
-            },
-        );
-    }
-
-    pub fn show_file_questions(&mut self) {
+    pub fn ask_about_unsaved(&mut self) {
         if let Some(then) = self.document.pending.take() {
             let buttons = [
                 ("Save", "Save, then go on"),
                 ("Don't save", "Give up the changes"),
                 ("Cancel", "Keep working on this scene"),
             ];
-            match question(
+            match theme::question(
                 &self.ctx,
                 &format!("Save the changes to {}?", self.document.name()),
                 "They will be lost otherwise.",
                 &buttons,
             ) {
-                Some(0) => self.save(then),
+                // Asked again, of whatever is edited while the file is written.
+                Some(0) => self.save(|desk| desk.unless_unsaved(then)),
                 Some(1) => then(self),
                 Some(_) => {}
                 None => self.document.pending = Some(then),
             }
-        } else if let Some(path) = self.document.orphans.first().and_then(Autosave::newest) {
-            let buttons = [
-                ("Recover", "Open the autosave"),
-                ("Delete", "Delete the autosave"),
-                ("Later", "Ask again at the next start"),
-            ];
-            let Some(answer) = question(
-                &self.ctx,
-                "Recover unsaved work?",
-                "A window closed without saving, and left an autosave.",
-                &buttons,
-            ) else {
-                return;
-            };
-            let orphan = self.document.orphans.remove(0);
-            match answer {
-                0 => self.recover(orphan, path),
-                1 => orphan.discard(),
-                _ => {}
-            }
         }
     }
-
-    fn recover(&mut self, orphan: Autosave, path: PathBuf) {
-        // Any others are offered at the next start.
-        self.document.orphans.clear();
-        self.spawn(
-            Listing::Shown("Opening".to_owned()),
-            move |progress| storage::open_scene(&path, &[], &|share| _ = progress.report(share)),
-            |desk, opened| match opened {
-                Ok(Opened { scene, .. }) => {
-                    desk.open_scene(Scene { title: Some("Recovered".to_owned()), ..scene }, None);
-                    desk.document.changes += 1;
-                    // It takes over that folder, so the work is never without a copy.
-                    desk.document.autosave.replace(orphan).into_iter().for_each(Autosave::discard);
-                }
-                Err(error) => desk.toasts.error(error.to_string()),
-            },
-        );
-    }
-}
-
-/// The index of the button that was pressed. Escape is the last.
-fn question(ctx: &egui::Context, title: &str, text: &str, buttons: &[(&str, &str)]) -> Option<usize> {
-    let modal = egui::Modal::new(egui::Id::unique("question")).show(ctx, |ui| {
-        ui.heading(title);
-        theme::hint(ui, text);
-        ui.add_space(6.0);
-        let pressed = |ui: &mut egui::Ui| {
-            buttons.iter().map(|(label, help)| ui.button(*label).on_hover_text(*help).clicked()).collect::<Vec<_>>()
-        };
-        ui.horizontal(pressed).inner.into_iter().position(|clicked| clicked)
-    });
-    modal.inner.or(modal.should_close().then_some(buttons.len() - 1))
 }

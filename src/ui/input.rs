@@ -144,7 +144,10 @@ impl Shell {
                 return;
             }
         }
-        let action = Action::for_key(key, modifiers).filter(|action| pressed && (!repeat || action.repeats()));
+        // On some layouts a pan key hides a letter, so a letter that means nothing stands for its position.
+        let action = Action::for_key(key, modifiers)
+            .or_else(|| Action::for_key(position, modifiers).filter(|_| modifiers.is_none()));
+        let action = action.filter(|action| pressed && (!repeat || action.repeats()));
         match (action, TOOLS.iter().find(|tool| tool.key == Some(position))) {
             (Some(action), _) if free || (action == Action::Save && !self.input.blocked) => self.perform(action),
             (None, Some(tool)) if free && pressed && !modifiers.command => self.desk.hand = (tool.hand)(),

@@ -50,13 +50,16 @@ fn one(ui: &mut Ui, desk: &mut Desk, details: &Details) {
     let legacy = Solver::of(&snapshot.tuning) == Solver::Legacy;
     let offered = |field: &Field| legacy || !matches!(field, Field::Area(_) | Field::BaseLevel(_));
     if let Some((field, control)) = fields::edit(ui, &details.placement, &snapshot, offered) {
-        // A source would refill its system before the user could flush it and choose again.
-        let flush = (matches!(field, Field::Fluid(Some(_)))
-            && entity.kind().job.fixes_fluid()
-            && entity.kind().job != Job::Basin)
-            .then_some(Edit::Flush(entity.at));
-        let gesture = desk.gesture_of(&control);
-        desk.edit_in(gesture, flush.into_iter().chain([Edit::Change(entity.at, vec![field])]).collect());
+        let (gesture, job) = (desk.gesture_of(&control), entity.kind().job);
+        let is_other_fluid = matches!(field, Field::Fluid(Some(fluid)) if fluid != details.placement.fluid);
+        let change = Edit::Change(entity.at, vec![field]);
+        if is_other_fluid && job.fixes_fluid() && job != Job::Basin {
+            // A source would refill its system before the user could flush it and choose again.
+            let edits = vec![Edit::Flush(entity.at), change];
+            desk.change(move |session| session.edit_all_or_none(gesture, edits));
+        } else {
+            desk.edit_in(gesture, vec![change]);
+        }
     }
     if entity.model.recipe().is_some()
         && ui

@@ -25,7 +25,7 @@ impl Default for Marks {
 pub(super) fn discard_button(ui: &mut Ui, desk: &mut Desk) {
     if ui.button("Discard all after now").on_hover_text("Delete every later mark, and end the timeline here").clicked()
     {
-        desk.change(|session| session.rewrite(Timeline::discard_future));
+        desk.change_now(Timeline::discard_future);
     }
 }
 

@@ -21,6 +21,7 @@ mod path_prompt;
 mod perform;
 mod presets;
 mod recording;
+mod recovery;
 mod selection;
 mod sliders;
 mod status;
@@ -121,7 +122,8 @@ impl Shell {
         std::mem::take(&mut self.desk.actions).into_iter().for_each(|action| self.perform(action));
         self.desk.toasts.show(ui.ctx(), map);
         self.desk.show_path_prompt();
-        self.desk.show_file_questions();
+        self.desk.ask_about_unsaved();
+        self.desk.offer_recovery();
         if !self.input.typing && !ui.input(|input| input.pointer.any_down()) {
             self.desk.end_control_gesture();
         }
@@ -217,7 +219,7 @@ impl Shell {
 
     /// The size is in logical pixels.
     pub fn close(&mut self, window_size: [f64; 2], maximised: bool) {
-        self.desk.document.finish();
+        self.desk.recovery.finish();
         self.desk.remember(|preferences| {
             preferences.maximised = maximised;
             preferences.window_size = if maximised { preferences.window_size } else { window_size };

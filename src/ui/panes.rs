@@ -8,21 +8,26 @@ use super::{sliders, theme};
 use crate::pipes::Solver;
 use crate::runner::Snapshot;
 use crate::scene::MOST_PANES;
+use crate::timeline::NewPane;
 use crate::tuning::{self, Constant, Setting, basin, fluid, pipes};
 
-type Split = Vec<Vec<Setting>>;
+type Split = Vec<NewPane>;
 
 pub(super) fn show(desk: &mut Desk, open: &mut bool) {
     let snapshot = desk.snapshot.clone();
     theme::window("Compare", open).show(&desk.ctx.clone(), |ui| {
         ui.set_width(330.0);
-        let before: Split = snapshot.panes.iter().map(|pane| pane.settings.clone()).collect();
+        let before: Split = (0..)
+            .zip(&snapshot.panes)
+            .map(|(index, pane)| NewPane { was: Some(index), settings: pane.settings.clone() })
+            .collect();
         let mut split = before.clone();
         theme::section(ui, "Split by");
         ui.horizontal_wrapped(|ui| {
             for (label, help, preset) in presets(desk) {
                 if ui.button(label).on_hover_text(help).clicked() {
-                    split = preset;
+                    let was = (preset.len() == 1).then_some(0);
+                    split = preset.into_iter().map(|settings| NewPane { was, settings }).collect();
                 }
             }
         });
@@ -30,21 +35,23 @@ pub(super) fn show(desk: &mut Desk, open: &mut bool) {
             egui::ScrollArea::vertical().max_height(330.0).show(ui, |ui| each_pane(ui, desk, &snapshot, &mut split));
             ui.separator();
             ui.horizontal(|ui| {
-                if ui.add_enabled(split.len() < MOST_PANES, egui::Button::new("Add a pane")).on_hover_text("Up to four").clicked() {
-                    split.push(another_pane(&split));
+                let add = ui.add_enabled(split.len() < MOST_PANES, egui::Button::new("Add a pane"));
+                if add.on_hover_text("Up to four").clicked() {
+                    split.push(NewPane { was: None, settings: another_pane(&split) });
                 }
                 add_difference(ui, desk, &mut split);
-                ui.checkbox(&mut desk.look.stacked, "Stack").on_hover_text("One above the other, as in an upright video");
+                ui.checkbox(&mut desk.look.stacked, "Stack")
+                    .on_hover_text("One above the other, as in an upright video");
             });
         }
-        theme::hint(ui, "Each pane is a whole simulation of the same build and edits. A change here replays them all from the start.");
+        theme::hint(ui, "Each pane runs the same build and edits. A change here replays them all from the start.");
         if split != before {
             desk.change(move |session| session.rewrite(|timeline| timeline.split(&split)));
         }
     });
 }
 
-fn presets(desk: &Desk) -> [(&'static str, &'static str, Split); 5] {
+fn presets(desk: &Desk) -> [(&'static str, &'static str, Vec<Vec<Setting>>); 5] {
     let (snapshot, legacy) = (&desk.snapshot, Solver::Legacy.setting());
     let friction = |factor: f64| {
         let own = snapshot.fluids.get(desk.fluid).into_iter();
@@ -67,16 +74,19 @@ fn presets(desk: &Desk) -> [(&'static str, &'static str, Split); 5] {
 
 /// As the last, with a solver that no pane has yet.
 fn another_pane(split: &Split) -> Vec<Setting> {
-    let unused =
-        Solver::ALL.map(Solver::setting).into_iter().find(|solver| !split.iter().flatten().any(|own| own == solver));
-    let differ_in_solver = split[0].iter().any(|own| own.key == pipes::SOLVER.key && !split[1].contains(own));
-    let last = split.last().into_iter().flatten().cloned();
+    let unused = Solver::ALL
+        .map(Solver::setting)
+        .into_iter()
+        .find(|solver| !split.iter().flat_map(|pane| &pane.settings).any(|own| own == solver));
+    let differ_in_solver =
+        split[0].settings.iter().any(|own| own.key == pipes::SOLVER.key && !split[1].settings.contains(own));
+    let last = split.last().into_iter().flat_map(|pane| pane.settings.clone());
     last.map(|own| unused.clone().filter(|unused| differ_in_solver && unused.key == own.key).unwrap_or(own)).collect()
 }
 
 fn each_pane(ui: &mut Ui, desk: &mut Desk, snapshot: &Snapshot, split: &mut Split) {
     let mut closed = None;
-    for (index, (info, settings)) in snapshot.panes.iter().zip(split.iter_mut()).enumerate() {
+    for (index, (info, NewPane { settings, .. })) in snapshot.panes.iter().zip(split.iter_mut()).enumerate() {
         ui.separator();
         ui.push_id(index, |ui| {
             ui.horizontal(|ui| {
@@ -116,13 +126,13 @@ fn add_difference(ui: &mut Ui, desk: &Desk, split: &mut Split) {
         .flat_map(|own| fluid::ROWS.iter().map(|row| row.key_for(&own.name)));
     let keys = of_fluid
         .chain(tuning::table().map(|row| row.key.to_owned()))
-        .filter(|key| split[0].iter().all(|own| own.key != *key));
+        .filter(|key| split[0].settings.iter().all(|own| own.key != *key));
     let (response, picked) =
         choice(ui, "difference", "Also differ in…", keys.map(|key| (key.clone(), key)).collect::<Vec<_>>());
     response.on_hover_text("Give each pane its own value of another constant");
     if let Some(key) = picked {
-        split.iter_mut().for_each(|settings| {
-            settings.push(Setting { key: key.clone(), value: desk.snapshot.tuning.changed(&key) })
+        split.iter_mut().for_each(|pane| {
+            pane.settings.push(Setting { key: key.clone(), value: desk.snapshot.tuning.changed(&key) })
         });
     }
 }

@@ -73,8 +73,13 @@ impl Desk {
         let wait = move |_: &_| (pollster::block_on(answer).map(|file| file.path().to_owned()), asked.elapsed());
         self.spawn(Listing::Hidden, wait, move |desk, (path, took)| match path {
             Some(path) => {
-                let path = prompt.completed(path);
-                (prompt.then)(desk, path);
+                let completed = prompt.completed(path.clone());
+                // The dialog has asked only about the name without its ending.
+                if completed != path && completed.exists() {
+                    desk.path_prompt = Some(PathPrompt { typed: completed.display().to_string(), ..prompt });
+                } else {
+                    (prompt.then)(desk, completed);
+                }
             }
             None if took < QUICKEST_CANCEL => {
                 prompt.typed = desk.folder().join(&prompt.typed).display().to_string();

@@ -10,7 +10,7 @@ use crate::overlay::Quantity;
 use crate::runner::Session;
 use crate::scene::Scene;
 use crate::sim::Edit;
-use crate::timeline::Timeline;
+use crate::timeline::{Gesture, Timeline};
 use crate::world::{Field, Transform};
 
 pub(super) const SPEEDS: std::ops::RangeInclusive<f64> = 1.0 / 64.0..=256.0;
@@ -39,8 +39,8 @@ impl Shell {
             Action::Screenshot => recording::screenshot(desk),
             Action::Quit => self.ask_to_close(),
 
-            Action::Undo => desk.change(|session| session.rewrite(Timeline::undo)),
-            Action::Redo => desk.change(|session| session.rewrite(Timeline::redo)),
+            Action::Undo => desk.change_now(Timeline::undo),
+            Action::Redo => desk.change_now(Timeline::redo),
             Action::Copy => desk.copy_selection(false),
             Action::Cut => desk.copy_selection(true),
             Action::Paste => self.wants_clipboard = true,
@@ -67,7 +67,13 @@ impl Shell {
                 let on = !targets.iter().any(|placed| placed.entity.on);
                 desk.edit(targets.iter().map(|placed| Edit::Change(placed.entity.at, vec![Field::On(on)])).collect());
             }
-            Action::Flush => desk.edit(desk.selected().iter().map(|placed| Edit::Flush(placed.entity.at)).collect()),
+            Action::Flush => {
+                let selected = desk.selected();
+                desk.change_now(|timeline| {
+                    let (gesture, tiles) = (Gesture::new(), timeline.scene().sim().one_of_each_system(selected));
+                    tiles.into_iter().for_each(|tile| timeline.edit(gesture, Edit::Flush(tile), None));
+                });
+            }
             Action::Feed => self.blueprints.feed(desk),
 
             Action::MakeNewest => {
@@ -87,13 +93,12 @@ impl Shell {
             Action::Step => desk.remote.send(step(1)),
             Action::StepBack => desk.remote.send(step(-1)),
             Action::Restart => desk.remote.send(|session| session.seek(0)),
-            Action::StartFromBuild => {
-                desk.change(|session| {
-                    session.finish_seeking();
+            Action::StartFromBuild => desk.change(|session| {
+                session.on_arrival(|session| {
                     session.rewrite(Timeline::start_from_build);
                     session.seek(0);
                 });
-            }
+            }),
             Action::Slower => desk.remote.send(scale_speed(0.5)),
             Action::Faster => desk.remote.send(scale_speed(2.0)),
             Action::Marks => self.marks.open ^= true,

@@ -68,10 +68,14 @@ impl Desk {
         }
     }
 
-    fn record(&mut self, take: Take, path: PathBuf) {
+    /// A take that is fitted gets its area here, from all that happens in it.
+    fn record(&mut self, mut take: Take, path: PathBuf) {
         let (timeline, target) = (self.remote.ask(|session| session.timeline().clone()), path.clone());
         let work = move |progress: &Progress| {
             let mut timeline = timeline.recv()?;
+            if let Framing::Fit(area) = &mut take.framing {
+                *area = video::reach(&timeline.take(), take.first_tick + take.ticks);
+            }
             timeline.approach(take.first_tick);
             timeline.set_budget(0);
             let frames = |tick, view| {
@@ -139,7 +143,7 @@ impl Recording {
             size: self.size,
             fps: self.fps,
             speed: self.speed,
-            framing: desk.snapshot.world.bounds().filter(|_| !self.keep_view).map_or(shown.framing, Framing::Fit),
+            framing: if self.keep_view { shown.framing } else { Framing::Fit(Default::default()) },
             overlay: Options {
                 colour_blind: shown.overlay.colour_blind,
                 totals: shown.overlay.totals,

@@ -11,7 +11,7 @@ use crate::catalogue::Look;
 use crate::geometry::{Area, Tile};
 use crate::sim::{Edit, Explosion};
 use crate::timeline::Gesture;
-use crate::world::{Field, Placed, Placement, Stamp};
+use crate::world::{Field, Placed, Placement, Stamp, free_label};
 
 /// In tiles, between the dabs of a brush.
 const BURST_SPACING: f64 = 1.5;
@@ -182,14 +182,6 @@ impl Stroke {
 pub(super) fn is_built(placement: &Placement, blocker: &Placed) -> bool {
     let (new, old) = (&placement.entity, &blocker.entity);
     (new.model, new.at) == (old.model, old.at)
-}
-
-/// `wanted`, or the first free one of "wanted 2", "wanted 3" and so on. It is added to `taken`.
-fn free_label(wanted: &str, taken: &mut HashSet<String>) -> String {
-    let stem =
-        wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
-    let mut candidates = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
-    candidates.find(|label| taken.insert(label.clone())).expect("there is always another number")
 }
 
 impl Desk {

@@ -79,3 +79,17 @@ pub(super) fn swatch(ui: &mut Ui, fill: Rgb) {
 pub(super) fn window<'a>(title: &'a str, open: &'a mut bool) -> egui::Window<'a> {
     egui::Window::new(title).open(open).collapsible(false).resizable(false).default_pos([230.0, 44.0])
 }
+
+/// The index of the button that was pressed. Escape is the last.
+pub(super) fn question(ctx: &egui::Context, title: &str, text: &str, buttons: &[(&str, &str)]) -> Option<usize> {
+    let modal = egui::Modal::new(egui::Id::unique("question")).show(ctx, |ui| {
+        ui.heading(title);
+        hint(ui, text);
+        ui.add_space(6.0);
+        let pressed = |ui: &mut egui::Ui| {
+            buttons.iter().map(|(label, help)| ui.button(*label).on_hover_text(*help).clicked()).collect::<Vec<_>>()
+        };
+        ui.horizontal(pressed).inner.into_iter().position(|clicked| clicked)
+    });
+    modal.inner.or(modal.should_close().then_some(buttons.len() - 1))
+}

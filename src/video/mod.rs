@@ -5,6 +5,7 @@ mod gif_palette;
 #[cfg(feature = "mp4")]
 mod mp4;
 mod png;
+mod reach;
 mod stage;
 mod take;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{bail, ensure};
+pub(crate) use reach::reach;
 use stage::Stage;
 pub(crate) use take::{Framing, Take};
 

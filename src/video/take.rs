@@ -6,6 +6,7 @@ use glam::Vec2;
 use crate::geometry::Area;
 use crate::overlay::{Options, Quantity};
 use crate::render::Camera;
+use crate::scene::MOST_PANES;
 use crate::sim::frame::{BasinView, Shading};
 
 const TICKS_PER_S: u128 = 60;
@@ -24,7 +25,7 @@ pub(crate) enum Framing {
 }
 
 impl Framing {
-    /// All of `area` with no margin, as a saved view is.
+    /// All of `area` with no margin.
     pub fn exactly(area: Area) -> Self {
         let pane_px = Vec2::new(area.width() as f32, area.height() as f32);
         Self::Keep { camera: Camera { centre: area.centre(), pixels_per_tile: 1.0 }, pane_px }
@@ -67,7 +68,6 @@ impl Take {
     pub const SMALLEST_SIDE: u32 = 16;
     pub const MOST_FPS: u32 = 240;
     pub const SPEEDS: std::ops::RangeInclusive<f64> = 0.001..=10_000.0;
-    pub const MOST_PANES: usize = 4;
 
     /// One untitled pane from tick 0, at 1280×720 and 60 frames a second, in real time.
     pub fn new(ticks: u64, framing: Framing) -> Self {
@@ -111,11 +111,7 @@ impl Take {
         let scale = self.overlay.scale;
         ensure!((0.5..=3.0).contains(&scale), "the text scale is {scale}; it must be from 0.5 to 3");
         let panes = self.titles.len();
-        ensure!(
-            (1..=Self::MOST_PANES).contains(&panes),
-            "{panes} panes were asked for; the most is {}",
-            Self::MOST_PANES
-        );
+        ensure!((1..=MOST_PANES).contains(&panes), "{panes} panes were asked for; the most is {}", MOST_PANES);
         ensure!(self.first_tick.checked_add(self.ticks).is_some(), "{} ticks are too many to count", self.ticks);
         Ok(())
     }

@@ -245,3 +245,11 @@ impl Entity {
         Ok(())
     }
 }
+
+/// `wanted`, or the first free one of "wanted 2", "wanted 3" and so on. It is added to `taken`.
+pub(crate) fn free_label(wanted: &str, taken: &mut std::collections::HashSet<String>) -> String {
+    let stem =
+        wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
+    let mut candidates = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
+    candidates.find(|label| taken.insert(label.clone())).expect("there is always another number")
+}

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub(crate) use entity::{CellRect, Condition, Entity, HoldMode, Opening, Placement, Settings};
-pub(crate) use field::{Field, MAX_BASIN_CELLS, MAX_FILL, MAX_RATE_PER_S, MAX_VOLUME, MAX_WINDOW_TICKS};
+pub(crate) use field::{Field, MAX_BASIN_CELLS, MAX_FILL, MAX_RATE_PER_S, MAX_VOLUME, MAX_WINDOW_TICKS, free_label};
 pub(crate) use joins::{Join, PortId};
 pub(crate) use stamp::{Stamp, Transform};
 

@@ -1,0 +1,25 @@
+//! The part of the map that a take must show.
+
+use crate::combat::Blast;
+use crate::geometry::{Area, Tile};
+use crate::scene::Scene;
+use crate::sim::{Edit, Explosion};
+
+/// About how far blood flies.
+const BURST_TILES: i32 = 4;
+
+/// All that stands in the scene, and all that its events will bring before `last_tick`.
+pub(crate) fn reach(scene: &Scene, last_tick: u64) -> Area {
+    let around = |point, tiles| Area::between(Tile::containing(point), Tile::containing(point)).grown(tiles);
+    let coming = scene.events.iter().take_while(|event| event.tick < last_tick).filter_map(|event| match &event.edit {
+        Edit::Place(placement) => Some(placement.entity.footprint()),
+        Edit::Spawn(_, at) => Some(around(*at, 1)),
+        Edit::Explode(Explosion::Grenade, at) => Some(around(*at, Blast::Grenade.reach() as i32)),
+        Edit::Explode(Explosion::Nuke, at) => Some(around(*at, Blast::Nuke.reach() as i32)),
+        Edit::Explode(_, at) => Some(around(*at, BURST_TILES)),
+        _ => None,
+    });
+    let sim = scene.sim();
+    let biters = sim.combat().biters().map(|(at, _)| around(at, 1));
+    sim.world().bounds().into_iter().chain(biters).chain(coming).reduce(Area::union).unwrap_or_default()
+}
