@@ -80,14 +80,15 @@ impl Founding {
         sim.pipes.reserve(boxes);
 
         // By where they stand and not as they were built, so that neighbours lie close whatever the build order.
-        let mut by_place: Vec<u32> = (0..placements.len() as u32).collect();
-        by_place.sort_by_key(|&index| placements[index as usize].entity.at);
-        let mut unnamed = Vec::new();
-        for (done, index) in by_place.into_iter().enumerate() {
-            if done.is_multiple_of(1 << 14) {
-                progress(done as f32 / placements.len() as f32);
+        let mut waiting: Vec<(u32, Placement)> = (0..).zip(placements).collect();
+        waiting.sort_unstable_by_key(|(index, placement)| std::cmp::Reverse((placement.entity.at, *index)));
+        let (total, mut unnamed) = (waiting.len(), Vec::new());
+        while let Some((index, ref placement)) = waiting.pop() {
+            if waiting.len().is_multiple_of(1 << 14) {
+                // The list gives back its memory as the scene takes more.
+                waiting.shrink_to_fit();
+                progress(1.0 - waiting.len() as f32 / total as f32);
             }
-            let placement = &placements[index as usize];
             let sited = sim.check_entity(placement, None).and_then(|()| sim.site(placement));
             let mut placed = sited.map_err(|refusal| Misfit { index: index as usize, refusal })?;
             placed.order = placement.order.unwrap_or(Order(index));
@@ -100,7 +101,6 @@ impl Founding {
             }
             sim.raise(&placed, placement);
         }
-        drop(placements);
         self.biters.into_iter().for_each(|(at, size)| sim.combat.spawn_biter(at, size));
         Ok((sim, unnamed))
     }

@@ -117,7 +117,9 @@ fn take_turn(
     let (from, to) = (end(held[0], a), end(held[1], b));
     let pressure = f64::from(rule.pressure_to_speed) * (from.level - to.level);
     let inertia = most(least(f64::from(rule.flow_to_energy) * f64::from(*speed), from.most_inertia), -to.most_inertia);
-    let flow = most(least(pressure + inertia, least(from.most_out, to.most_in)), -least(to.most_out, from.most_in));
+    // One limit after another: taken in pairs, they compile to branches that are often guessed wrong.
+    let flow = least(least(pressure + inertia, from.most_out), to.most_in);
+    let flow = most(most(flow, -to.most_out), -from.most_in);
     let flow = if flow.abs() < STANDSTILL { 0.0 } else { flow };
     (amounts[a], amounts[b], *speed) = (held[0] - flow, held[1] + flow, flow as f32);
 }
@@ -192,9 +194,10 @@ impl Part {
                     Turn::Branch(branches.len() as u32 - 1)
                 }
             };
-            turns.push((round, turn));
+            turns.push(((round, a), turn));
         }
-        turns.sort_by_key(|(round, _)| *round);
+        // Within a round any order gives the same, and that of the slots suits the cache.
+        turns.sort_unstable_by_key(|(place, _)| *place);
         Self { slots, turns: turns.iter().map(|&(_, turn)| turn).collect(), branches }
     }
 
