@@ -213,7 +213,7 @@ impl Writer<'_> {
         let found = qualities.iter().find(|(_, own)| (own - scale).abs() < 1e-9).map(|(name, _)| *name);
         if found.is_none() {
             let what = if kind.job.crafts() { "Speed" } else { "Rate" };
-            self.lose(entity, format!("{what} goes back to the game's: {}", kind.name));
+            self.lose(entity, format!("{what} cannot be set in a blueprint, so the game's applies: {}", kind.name));
         }
         found
     }

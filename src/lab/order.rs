@@ -59,6 +59,8 @@ pub(crate) struct ProbeRange {
     pub label: Arc<str>,
     /// One for each order.
     pub flows_per_s: Vec<f64>,
+    /// The most that any of those moved between the last two windows of its run.
+    pub wobble_per_s: f64,
     pub order_free_per_s: f64,
 }
 
@@ -75,7 +77,7 @@ impl ProbeRange {
     /// Whether the orders differ by more than the settling of a run could explain.
     pub fn depends_on_order(&self) -> bool {
         let [least, most] = self.extremes().map(|index| self.flows_per_s[index]);
-        most - least > 0.01 * most + 0.1
+        most - least > 0.01 * most + 0.1 + 2.0 * self.wobble_per_s
     }
 }
 
@@ -88,17 +90,27 @@ pub(crate) fn study_orders(sim: &Simulation, shuffles: u32, watch: Watch<'_>) ->
     let runs = run_each(&settings.map(Edit::Set).collect::<Vec<_>>(), watch, |edit, watch| {
         let mut sim = sim.clone();
         sim.apply(edit).expect("constants are never refused");
-        let mut settled =
+        let settled =
             settle(&mut sim, Simulation::step, |sim| Reading::of([sim]), &Patience::for_scene(MOST_TICKS), watch)?;
         // By label, since a blast that is under way may yet take a probe.
         let labels = sim.probes().map(|(label, _)| label.clone());
-        Ok((labels.zip(settled.rates_per_s.drain(..)).collect::<std::collections::BTreeMap<_, _>>(), settled.steady))
+        Ok((
+            labels
+                .zip(settled.rates_per_s.into_iter().zip(settled.wobbles_per_s))
+                .collect::<std::collections::BTreeMap<_, _>>(),
+            settled.steady,
+        ))
     })?;
     let range = |label: &Arc<str>| {
-        let mut flows_per_s: Vec<f64> =
-            runs.iter().map(|(flows, _)| flows.get(label).copied().unwrap_or(0.0)).collect();
-        let order_free_per_s = flows_per_s.pop().unwrap_or_default();
-        ProbeRange { label: label.clone(), flows_per_s, order_free_per_s }
+        let mut readings: Vec<(f64, f64)> =
+            runs.iter().map(|(own, _)| own.get(label).copied().unwrap_or_default()).collect();
+        let (order_free_per_s, _) = readings.pop().unwrap_or_default();
+        ProbeRange {
+            label: label.clone(),
+            flows_per_s: readings.iter().map(|(flow, _)| *flow).collect(),
+            wobble_per_s: readings.iter().map(|(_, wobble)| *wobble).fold(0.0, f64::max),
+            order_free_per_s,
+        }
     };
     Ok(OrderStudy {
         orders,

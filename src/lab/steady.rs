@@ -28,6 +28,8 @@ pub(super) struct Patience {
 pub(super) struct Settled {
     /// Of each total, over the last window.
     pub rates_per_s: Vec<f64>,
+    /// How far each of those is from that of the window before.
+    pub wobbles_per_s: Vec<f64>,
     pub ticks: u64,
     /// False if patience ran out first.
     pub steady: bool,
@@ -60,7 +62,9 @@ pub(super) fn settle<T>(
         // One calm window may be a whole swing of a slosh.
         calm_windows = if is_calm { calm_windows + 1 } else { 0 };
         if calm_windows == 2 || ticks == patience.most_ticks {
-            return Ok(Settled { rates_per_s, ticks, steady: calm_windows == 2 });
+            let wobble = |(index, now): (usize, &f64)| last_rates.get(index).map_or(0.0, |last| (now - last).abs());
+            let wobbles_per_s = rates_per_s.iter().enumerate().map(wobble).collect();
+            return Ok(Settled { rates_per_s, wobbles_per_s, ticks, steady: calm_windows == 2 });
         }
         (before, last_rates) = (now, rates_per_s);
     }

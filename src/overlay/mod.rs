@@ -68,6 +68,15 @@ pub(crate) struct Pane<'a> {
     pub title: &'a str,
 }
 
+/// Whether panes in a column would show the scene at least one and a half times as large.
+pub(crate) fn is_better_stacked(rect: Rect, count: usize, camera_for: impl Fn(glam::Vec2) -> Camera) -> bool {
+    let [beside, stacked] = [false, true].map(|stacked| {
+        let pane = pane_rects(rect, count, stacked)[0];
+        camera_for(glam::Vec2::new(pane.width(), pane.height())).pixels_per_tile
+    });
+    stacked > 1.5 * beside
+}
+
 /// Panes of one whole-numbered size: side by side, two by two if there are four, or in a column if `stacked`.
 pub(crate) fn pane_rects(rect: Rect, count: usize, stacked: bool) -> Vec<Rect> {
     let columns = match count {

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use egui::Ui;
+use egui::{Color32, Ui};
 use egui_plot::{Line, LineStyle};
 
 use super::chart::{self, COLOURS, LINE_WIDTH, key};
@@ -48,7 +48,7 @@ impl Quantity {
 }
 
 /// Fills `ui` with a key and the plot. The panes' `rect` is not read.
-pub(crate) fn plot(ui: &mut Ui, panes: &[Pane<'_>], quantity: Quantity) {
+pub(crate) fn plot(ui: &mut Ui, panes: &[Pane<'_>], quantity: Quantity, colour_blind: bool) {
     let mut labels: Vec<&str> = Vec::new();
     let mut left_out = false;
     for meter in panes.iter().flat_map(|pane| &pane.frame.meters) {
@@ -61,8 +61,10 @@ pub(crate) fn plot(ui: &mut Ui, panes: &[Pane<'_>], quantity: Quantity) {
         ui.centered_and_justified(|ui| ui.weak("Give an entity a label to plot it here."));
         return;
     }
+    let colours = fluid_colours(&panes[0].frame.meters).filter(|own| own.len() == labels.len() && !colour_blind);
+    let colours = colours.unwrap_or_else(|| COLOURS.to_vec());
     ui.horizontal_wrapped(|ui| {
-        labels.iter().zip(COLOURS).for_each(|(label, colour)| key(ui, label, colour, LineStyle::Solid));
+        labels.iter().zip(&colours).for_each(|(label, &colour)| key(ui, label, colour, LineStyle::Solid));
         if left_out {
             ui.weak(format!("(the first {} probes)", COLOURS.len()));
         }
@@ -100,10 +102,19 @@ pub(crate) fn plot(ui: &mut Ui, panes: &[Pane<'_>], quantity: Quantity) {
                         meter.label.to_string()
                     };
                     let points = thinned(&meter.history, quantity, width as usize / 2);
-                    plot.line(Line::new(name, points).color(COLOURS[index]).style(style).width(LINE_WIDTH));
+                    plot.line(Line::new(name, points).color(colours[index]).style(style).width(LINE_WIDTH));
                 }
             }
         });
+}
+
+/// Where each meter is of another fluid, any colours but theirs would contradict the map.
+fn fluid_colours(meters: &[Meter]) -> Option<Vec<Color32>> {
+    let is_apart = |(index, meter): (usize, &Meter)| {
+        meter.fluid.is_some() && meters[..index].iter().all(|other| other.fluid != meter.fluid)
+    };
+    let colour = |&Meter { colour: [red, green, blue], .. }| Color32::from_rgb(red, green, blue);
+    meters.iter().enumerate().all(is_apart).then(|| meters.iter().map(colour).collect())
 }
 
 fn whole(value: f64) -> Option<String> {

@@ -108,7 +108,7 @@ fn a_shading_brings_its_numbers_or_its_scale() {
 fn the_plot_names_each_probe_and_pane_once_and_keeps_spikes() {
     let frame = frame(Shading::Fluid);
     let panes = ["legacy", "wave"].map(|title| Pane { rect: SCREEN, frame: &frame, title });
-    let texts = written(|ui| plot(ui, &panes, Quantity::Flow));
+    let texts = written(|ui| plot(ui, &panes, Quantity::Flow, false));
     for name in ["probe 0", "probe 5", "legacy", "wave"] {
         assert_eq!(texts.iter().filter(|(text, _)| text == name).count(), 1, "{name}");
     }

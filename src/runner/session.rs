@@ -149,15 +149,23 @@ impl Session {
     }
 
     pub fn set_watch(&mut self, watch: Watch) {
-        if watch.pane != self.watch.pane {
+        if watch.hovered_pane != self.watch.hovered_pane {
             self.hover_probe = None;
         }
         self.watch = watch;
     }
 
     pub fn watched(&self) -> &Simulation {
+        self.pane(self.watch.pane)
+    }
+
+    fn under_pointer(&self) -> &Simulation {
+        self.pane(self.watch.hovered_pane)
+    }
+
+    fn pane(&self, index: usize) -> &Simulation {
         let panes = &self.timeline.scene().panes;
-        &panes[self.watch.pane.min(panes.len() - 1)].sim
+        &panes[index.min(panes.len() - 1)].sim
     }
 
     /// How long until there is a tick to run; none while paused.
@@ -189,10 +197,10 @@ impl Session {
         self.report_skipped(false);
         self.note_timings();
         let hovered =
-            self.watch.hovered.and_then(|tile| self.watched().world().at(tile)).map(|placed| placed.entity.at);
+            self.watch.hovered.and_then(|tile| self.under_pointer().world().at(tile)).map(|placed| placed.entity.at);
         let mut probe =
             hovered.map(|at| self.hover_probe.take().filter(|probe| probe.at == at).unwrap_or_else(|| Probe::new(at)));
-        probe.iter_mut().for_each(|probe| probe.sample(self.watched()));
+        probe.iter_mut().for_each(|probe| probe.sample(self.under_pointer()));
         self.hover_probe = probe;
     }
 
@@ -232,7 +240,7 @@ impl Session {
 
         let (timeline, watch, sim) = (&self.timeline, &self.watch, self.watched());
         let (panes, (start, end)) = (&timeline.scene().panes, timeline.span());
-        let hovered = watch.hovered.and_then(|tile| sim.inspect(tile));
+        let hovered = watch.hovered.and_then(|tile| self.under_pointer().inspect(tile));
         let hover_probe = self
             .hover_probe
             .as_ref()
@@ -250,7 +258,7 @@ impl Session {
             tuning: sim.tuning().clone(),
             fluids: sim.fluids().clone(),
             world: sim.world().clone(),
-            hover_meter: hover_probe.and_then(|probe| probe.meter("".into(), sim, true)),
+            hover_meter: hover_probe.and_then(|probe| probe.meter("".into(), self.under_pointer(), true)),
             hovered,
             selected: watch.selected.and_then(|tile| sim.inspect(tile)),
             connections: watch.selected.filter(|_| self.paused).map(|tile| sim.connections(tile)).unwrap_or_default(),

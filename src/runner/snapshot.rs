@@ -17,6 +17,7 @@ pub(crate) struct Watch {
     /// The pane that the panels describe.
     pub pane: usize,
     pub hovered: Option<Tile>,
+    pub hovered_pane: usize,
     pub selected: Option<Tile>,
     /// What a click would build.
     pub ghosts: Vec<Placement>,

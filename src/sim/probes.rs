@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::Simulation;
 use super::frame::{Meter, Sample};
-use crate::catalogue::Look;
+use crate::catalogue::{Job, Look};
 use crate::geometry::Tile;
 use crate::pipes::units_from_steps;
-use crate::world::Placed;
+use crate::world::{Entity, MAX_WINDOW_TICKS, Placed};
 
 pub(crate) const TICKS_PER_S: f64 = 60.0;
-pub(crate) const DEFAULT_WINDOW_TICKS: usize = 60;
+const DEFAULT_WINDOW_TICKS: usize = 60;
 /// Half a minute.
 pub(super) const HISTORY_TICKS: usize = 1800;
 
@@ -27,6 +27,16 @@ pub(crate) struct Probe {
 pub(super) struct Reading {
     pub total: f64,
     pub amount: f32,
+}
+
+/// A machine takes its fluid in batches, so unless told otherwise its meter averages over whole cycles.
+fn window_ticks(entity: &Entity) -> usize {
+    let own = entity.settings();
+    let whole_cycles = entity.model.recipe().filter(|_| entity.kind().job == Job::Craft).map(|recipe| {
+        let cycle = recipe.seconds * TICKS_PER_S / own.speed.unwrap_or(entity.kind().speed);
+        (cycle * (f64::from(MAX_WINDOW_TICKS) / cycle).floor().max(1.0)).round() as usize
+    });
+    own.window.map(usize::from).or(whole_cycles).unwrap_or(DEFAULT_WINDOW_TICKS)
 }
 
 impl Probe {
@@ -65,8 +75,7 @@ impl Probe {
     /// None once its entity is gone.
     pub fn meter(&self, label: Arc<str>, sim: &Simulation, with_history: bool) -> Option<Meter> {
         let placed = sim.world.at(self.at)?;
-        let (held, window) =
-            (sim.placement_of(&placed), placed.entity.settings().window.map_or(DEFAULT_WINDOW_TICKS, usize::from));
+        let (held, window) = (sim.placement_of(&placed), window_ticks(&placed.entity));
         let first_tick = (sim.tick + 1).saturating_sub(self.history.len() as u64);
         let sample = |index: usize| Sample {
             tick: first_tick + index as u64,

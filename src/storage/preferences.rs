@@ -27,6 +27,8 @@ pub(crate) struct Preferences {
     pub presets: BTreeMap<String, BTreeMap<String, String>>,
     /// The user's own, by name.
     pub fluids: BTreeMap<String, Rgb>,
+    /// Of those fluids, by key.
+    pub fluid_constants: BTreeMap<String, String>,
 }
 
 impl Default for Preferences {
@@ -41,6 +43,7 @@ impl Default for Preferences {
             recent: Vec::new(),
             presets: BTreeMap::new(),
             fluids: BTreeMap::new(),
+            fluid_constants: BTreeMap::new(),
         }
     }
 }

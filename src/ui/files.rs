@@ -24,6 +24,8 @@ pub(super) struct Document {
     saved: u64,
     /// Goes up with each scene that is opened.
     pub generation: u64,
+    /// The tick of the first event in its file.
+    first_event: Option<u64>,
     /// Hangs up once the last save has ended.
     last_save: Option<mpsc::Receiver<()>>,
     /// What is to happen once unsaved work has been saved or given up.
@@ -103,7 +105,7 @@ impl Desk {
     pub fn open_scene(&mut self, scene: Scene, path: Option<PathBuf>) {
         let document = &mut self.document;
         (document.path, document.title, document.generation) = (path, scene.title.clone(), document.generation + 1);
-        document.saved = document.changes;
+        (document.saved, document.first_event) = (document.changes, scene.events.front().map(|event| event.tick));
         self.to_fit = Some(
             scene.view.or_else(|| scene.sim().world().bounds()).unwrap_or(crate::geometry::Area::default().grown(7)),
         );
@@ -155,6 +157,10 @@ impl Desk {
     fn save_to(&mut self, path: PathBuf, then: impl FnOnce(&mut Self) + 'static) {
         let (target, view, changes, generation) =
             (path.clone(), Some(self.camera.framed(self.pane_px)), self.document.changes, self.document.generation);
+        let (now, is_same_file) = (self.snapshot.tick, self.document.path.as_ref() == Some(&path));
+        if self.document.first_event.take_if(|tick| is_same_file && *tick <= now).is_some() {
+            self.toasts.warning("This saves the present moment, without the events that have played. To keep those, use File > Save take");
+        }
         let (running, ended) = mpsc::channel();
         let earlier = self.document.last_save.replace(ended);
         let work = move |scene, progress: &_| {

@@ -68,6 +68,14 @@ impl Jobs {
         self.0.iter().any(|job| !matches!(job.listing, Listing::Hidden))
     }
 
+    /// The title of one that closing would cut short.
+    pub fn cancellable(&self) -> Option<&str> {
+        self.0.iter().find_map(|job| match &job.listing {
+            Listing::Cancellable(title) if !job.progress.is_cancelled() => Some(title.as_str()),
+            _ => None,
+        })
+    }
+
     pub fn cancel_all(&self) {
         self.0.iter().for_each(|job| job.progress.cancel());
     }

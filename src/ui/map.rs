@@ -40,7 +40,11 @@ impl Map {
     pub fn lay_out(&mut self, desk: &mut Desk, whole: Rect) {
         let scale = desk.ctx.pixels_per_point();
         let in_pixels = Rect::from_min_max((whole.min * scale).round(), (whole.max * scale).round());
-        let rects = overlay::pane_rects(in_pixels, desk.snapshot.panes.len().max(1), desk.look.stacked);
+        let count = desk.snapshot.panes.len().max(1);
+        if let Some(built) = desk.snapshot.world.bounds().filter(|_| count > 1 && count != self.panes.len()) {
+            desk.look.stacked = overlay::is_better_stacked(in_pixels, count, |pane_px| Camera::fit(built, pane_px));
+        }
+        let rects = overlay::pane_rects(in_pixels, count, desk.look.stacked);
         let (old_px, pane_px) = (desk.pane_px, Vec2::new(rects[0].width(), rects[0].height()));
         // Splitting or joining the view keeps in sight what was in sight.
         if rects.len() != self.panes.len()
@@ -123,6 +127,7 @@ impl Map {
             view: Some(desk.camera.view(desk.pane_px, desk.look.shading, desk.look.basin_view)),
             pane: desk.pane,
             hovered: desk.hovered_tile(),
+            hovered_pane: desk.ctx.pointer_hover_pos().and_then(|point| self.pane_at(point)).unwrap_or(desk.pane),
             selected: desk.selected_one().map(|placed| placed.entity.at),
             ghosts: stamp.placements,
         };

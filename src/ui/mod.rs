@@ -68,6 +68,7 @@ pub(crate) struct Shell {
     help_open: bool,
     presenting: bool,
     wants_clipboard: bool,
+    wants_to_close: bool,
 }
 
 impl Shell {
@@ -104,6 +105,7 @@ impl Shell {
             help_open: false,
             presenting: false,
             wants_clipboard: false,
+            wants_to_close: false,
         })
     }
 
@@ -122,6 +124,7 @@ impl Shell {
         std::mem::take(&mut self.desk.actions).into_iter().for_each(|action| self.perform(action));
         self.desk.toasts.show(ui.ctx(), map);
         self.desk.show_path_prompt();
+        self.close_if_agreed();
         self.desk.ask_about_unsaved();
         self.desk.offer_recovery();
         if !self.input.typing && !ui.input(|input| input.pointer.any_down()) {
@@ -206,10 +209,25 @@ impl Shell {
 
     pub fn ask_to_close(&mut self) {
         self.desk.ctx.request_repaint();
-        self.desk.unless_unsaved(|desk| {
-            desk.document.closing = true;
-            desk.jobs.cancel_all();
-        });
+        self.wants_to_close = true;
+    }
+
+    fn close_if_agreed(&mut self) {
+        let buttons = [("Quit anyway", "Give it up"), ("Go on", "Keep the window open")];
+        let answer = match self.desk.jobs.cancellable() {
+            _ if !self.wants_to_close => return,
+            Some(work) => {
+                theme::question(&self.desk.ctx, &format!("{work} has not finished"), "Quitting gives it up.", &buttons)
+            }
+            None => Some(0),
+        };
+        self.wants_to_close = answer.is_none();
+        if answer == Some(0) {
+            self.desk.unless_unsaved(|desk| {
+                desk.document.closing = true;
+                desk.jobs.cancel_all();
+            });
+        }
     }
 
     /// Once closing is agreed, and what was being written is finished or cleared away.

@@ -69,6 +69,9 @@ impl Shell {
             }
             Action::Flush => {
                 let selected = desk.selected();
+                if !selected.is_empty() {
+                    desk.toasts.info("Flushed. Undo does not bring fluid back; deleting its mark on the timeline does");
+                }
                 desk.change_now(|timeline| {
                     let (gesture, tiles) = (Gesture::new(), timeline.scene().sim().one_of_each_system(selected));
                     tiles.into_iter().for_each(|tile| timeline.edit(gesture, Edit::Flush(tile), None));

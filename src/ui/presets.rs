@@ -1,5 +1,7 @@
 //! Named sets of constants and the user's own fluids, kept from one scene to the next.
 
+use std::collections::BTreeMap;
+
 use egui::Ui;
 
 use super::desk::Desk;
@@ -28,19 +30,39 @@ fn name_box(ui: &mut Ui, text: &mut String, hint: &str, verb: &str, help: &str) 
     ((entered || clicked) && !text.trim().is_empty()).then(|| std::mem::take(text).trim().to_owned())
 }
 
-/// A row that can be used or forgotten. Returns which was asked for.
+/// A name that can be used or forgotten. Returns which was asked for.
 fn entry(ui: &mut Ui, name: &str, help: String) -> (bool, bool) {
-    ui.horizontal(|ui| {
-        (ui.button(name).on_hover_text(help).clicked(), ui.small_button("🗑").on_hover_text("Forget it").clicked())
-    })
-    .inner
+    let used = ui.button(name).on_hover_text(help).clicked();
+    let bin =
+        ui.menu_button("🗑", |ui| ui.button("Forget it for good").on_hover_text("It cannot be undone").clicked());
+    bin.response.on_hover_text("Forget it");
+    (used, bin.inner == Some(true))
+}
+
+fn belongs_to(key: &str, fluid: &str) -> bool {
+    key.rsplit_once('.').is_some_and(|(owner, _)| owner == fluid)
+}
+
+/// Offered once the scene has tuned an own fluid away from what is kept of it.
+fn keep_button(ui: &mut Ui, desk: &mut Desk, fluid: &str) {
+    let settings = desk.snapshot.tuning.settings().filter(|setting| belongs_to(&setting.key, fluid));
+    let tuned: BTreeMap<_, _> = settings.map(|setting| (setting.key.clone(), setting.value_text())).collect();
+    let is_kept = desk.preferences.fluid_constants.iter().filter(|(key, _)| belongs_to(key, fluid)).eq(&tuned);
+    let help = "Keep its constants as they are now, for other scenes";
+    if !is_kept && desk.snapshot.fluids.find(fluid).is_some() && ui.button("Keep").on_hover_text(help).clicked() {
+        desk.remember(|preferences| {
+            preferences.fluid_constants.retain(|key, _| !belongs_to(key, fluid));
+            preferences.fluid_constants.extend(tuned.clone());
+        });
+    }
 }
 
 impl Presets {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         for (name, settings) in desk.preferences.presets.clone() {
             let lines: Vec<String> = settings.iter().map(|(key, value)| format!("{key} = {value}")).collect();
-            match entry(ui, &name, format!("Set these, and the rest to their defaults:\n{}", lines.join("\n"))) {
+            let help = format!("Set these, and the rest to their defaults:\n{}", lines.join("\n"));
+            match ui.horizontal(|ui| entry(ui, &name, help)).inner {
                 (true, _) => desk.apply_preset(settings.into_iter().collect()),
                 (_, true) => desk.remember(|preferences| _ = preferences.presets.remove(&name)),
                 _ => {}
@@ -57,11 +79,17 @@ impl Presets {
 
         theme::section(ui, "Own fluids");
         for (name, colour) in desk.preferences.fluids.clone() {
-            match entry(ui, &name, "Add it to this scene, and tune it".to_owned()) {
-                (true, _) => desk.add_fluid(&name, colour),
-                (_, true) => desk.remember(|preferences| _ = preferences.fluids.remove(&name)),
-                _ => {}
-            }
+            ui.horizontal(|ui| {
+                match entry(ui, &name, "Add it to this scene, and tune it".to_owned()) {
+                    (true, _) => desk.add_fluid(&name, colour),
+                    (_, true) => desk.remember(|preferences| {
+                        preferences.fluids.remove(&name);
+                        preferences.fluid_constants.retain(|key, _| !belongs_to(key, &name));
+                    }),
+                    _ => {}
+                }
+                keep_button(ui, desk, &name);
+            });
         }
         ui.horizontal(|ui| {
             if let Some(name) = name_box(
@@ -86,7 +114,13 @@ impl Desk {
             Ok((id, fluid)) => {
                 self.fluid = id;
                 self.remember(|preferences| _ = preferences.fluids.insert(fluid.name.to_string(), colour));
+                let is_new = self.snapshot.fluids.find(&fluid.name).is_none();
+                let kept =
+                    self.preferences.fluid_constants.iter().filter(|(key, _)| is_new && belongs_to(key, &fluid.name));
+                let settings =
+                    kept.filter_map(|(key, value)| Setting::parse(key, value, fluids.names()).ok()).collect();
                 self.define_fluids(vec![fluid]);
+                self.set(Gesture::new(), settings);
             }
             Err(why) => self.toasts.warning(why),
         }
@@ -101,8 +135,7 @@ impl Desk {
 
     /// Brings in the user's fluids that it tunes, too.
     fn apply_preset(&mut self, pairs: Vec<(String, String)>) {
-        let is_tuned =
-            |name: &String| pairs.iter().any(|(key, _)| key.rsplit_once('.').is_some_and(|(owner, _)| owner == name));
+        let is_tuned = |name: &String| pairs.iter().any(|(key, _)| belongs_to(key, name));
         let own = self.preferences.fluids.iter().filter(|(name, _)| is_tuned(name));
         let needed: Vec<Fluid> = own.filter_map(|(name, colour)| Fluid::custom(name, *colour).ok()).collect();
         let mut fluids = self.snapshot.fluids.clone();

@@ -25,6 +25,8 @@ pub(super) struct Recording {
     open: bool,
     format: usize,
     ticks: [u64; 2],
+    /// The document that was last recorded, and its ticks.
+    recorded: Option<(u64, [u64; 2])>,
     size: [u32; 2],
     fps: u32,
     speed: f64,
@@ -40,6 +42,7 @@ impl Default for Recording {
             open: false,
             format: 0,
             ticks,
+            recorded: None,
             size,
             fps: 60,
             speed: 1.0,
@@ -101,12 +104,14 @@ pub(super) fn screenshot(desk: &mut Desk) {
 }
 
 impl Recording {
-    /// It opens on the loop if there is one, and otherwise on the run so far and a little past its last mark.
+    /// It opens on the loop or the last range recorded, or else on the run so far and a little past its last mark.
     pub fn toggle(&mut self, desk: &Desk) {
         const LEAST_TICKS: u64 = 300;
         let time = &desk.snapshot.time;
         let last = time.marks.iter().map(|mark| mark.tick).fold(time.start, u64::max) + LEAST_TICKS;
-        self.ticks = time.looped.unwrap_or((time.start, desk.snapshot.tick.clamp(last, last + 3 * LEAST_TICKS))).into();
+        let so_far = (time.start, desk.snapshot.tick.clamp(last, last + 3 * LEAST_TICKS));
+        let retake = self.recorded.filter(|(generation, _)| *generation == desk.document.generation);
+        self.ticks = time.looped.or(retake.map(|(_, ticks)| ticks.into())).unwrap_or(so_far).into();
         self.open ^= true;
     }
 
@@ -128,6 +133,7 @@ impl Recording {
                 Err(error) => theme::caution(ui, &error.to_string()),
             });
             if started {
+                self.recorded = Some((desk.document.generation, self.ticks));
                 desk.ask_path(PathPrompt::to_write("Record to", &desk.document.stem(), extension, |desk, path| {
                     desk.record(take, path)
                 }));

@@ -22,6 +22,12 @@ fn tidy(value: f64) -> f64 {
     format!("{value:.2e}").parse().unwrap_or(value)
 }
 
+/// Four significant figures, or as many as fit its box.
+fn short(value: f64) -> String {
+    let plain = format!("{value:.3e}").parse::<f64>().unwrap_or(value).to_string();
+    if plain.len() > 8 { format!("{value:.2e}") } else { plain }
+}
+
 pub(super) fn control(ui: &mut Ui, constant: &Constant, key: &str, current: f64, default: f64) -> Option<Moved> {
     let unit = if constant.unit.is_empty() { String::new() } else { format!(", in {}", constant.unit) };
     let help = format!("{}\n{key}{unit}", constant.help);
@@ -63,8 +69,7 @@ pub(super) fn control(ui: &mut Ui, constant: &Constant, key: &str, current: f64,
             .smallest_positive(if whole { 1.0 } else { 1e-5 });
         let slider = ui.add(slider.clamping(egui::SliderClamping::Edits)).on_hover_text(&help);
         let number = number_box(&mut typed, min..=max).speed(if whole { 0.2 } else { current.abs().max(1e-4) * 0.01 });
-        let number =
-            number.custom_formatter(|value, _| format!("{value:.3e}").parse::<f64>().unwrap_or(value).to_string());
+        let number = number.custom_formatter(|value, _| short(value));
         let number = ui
             .add_sized([NUMBER_WIDTH, 18.0], number)
             .on_hover_text(format!("Click to type {}", constant.domain.describe()));

@@ -237,7 +237,7 @@ fn plot(ui: &mut Ui, desk: &mut Desk, snapshot: &Snapshot) {
                     .zip(&snapshot.panes)
                     .map(|(frame, info)| overlay::Pane { rect: Rect::NOTHING, frame, title: &info.heading })
                     .collect();
-                overlay::plot(ui, &panes, desk.look.plot.unwrap_or_default());
+                overlay::plot(ui, &panes, desk.look.plot.unwrap_or_default(), desk.preferences.colour_blind);
             },
         );
     });

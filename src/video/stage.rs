@@ -12,8 +12,6 @@ use crate::sim::frame::{Frame, View};
 const SHORTER_SIDE_POINTS: f32 = 600.0;
 /// Below this text could not be read at all.
 const LEAST_PIXELS_PER_POINT: f32 = 0.9;
-/// A wide picture stacks its panes too, if that shows the scene this much larger.
-const STACKING_GAIN: f64 = 1.5;
 const PLOT_SHARE_OF_SHORTER_SIDE: f32 = 0.3;
 const PLOT_BACKGROUND: Color32 = Color32::from_rgb(17, 20, 25);
 /// Shows between the panes.
@@ -41,12 +39,11 @@ impl<'a> Stage<'a> {
         let shorter = whole.size().min_elem();
         let plot_height = if take.plot.is_some() { (shorter * PLOT_SHARE_OF_SHORTER_SIDE).round() } else { 0.0 };
         let (map, plot_px) = whole.split_top_bottom_at_y(whole.bottom() - plot_height);
-        let [beside, stacked] = [false, true].map(|stacked| overlay::pane_rects(map, take.titles.len(), stacked));
-        let size_of = |rects: &[Rect]| Vec2::new(rects[0].width(), rects[0].height());
-        let zoom_of = |rects: &[Rect]| take.framing.camera(size_of(rects)).pixels_per_tile;
-        let is_stacked = whole.height() > whole.width() || zoom_of(&stacked) > STACKING_GAIN * zoom_of(&beside);
-        let rects = if is_stacked { stacked } else { beside };
-        let pane_px = size_of(&rects);
+        let count = take.titles.len();
+        let is_stacked = whole.height() > whole.width()
+            || overlay::is_better_stacked(map, count, |pane_px| take.framing.camera(pane_px));
+        let rects = overlay::pane_rects(map, count, is_stacked);
+        let pane_px = Vec2::new(rects[0].width(), rects[0].height());
 
         let egui = egui::Context::default();
         egui.set_theme(egui::Theme::Dark);
@@ -114,7 +111,12 @@ impl<'a> Stage<'a> {
                 let rect = self.plot_px / scale;
                 ui.painter().rect_filled(rect, 0.0, PLOT_BACKGROUND);
                 let inner = rect.shrink2(vec2(12.0, 6.0).min(rect.size() / 4.0));
-                overlay::plot(&mut ui.new_child(UiBuilder::new().max_rect(inner)), &panes, quantity);
+                overlay::plot(
+                    &mut ui.new_child(UiBuilder::new().max_rect(inner)),
+                    &panes,
+                    quantity,
+                    take.overlay.colour_blind,
+                );
             }
         });
         for (id, deltas) in output.textures_delta.set.drain() {

@@ -51,3 +51,16 @@ fn it_stops_when_its_output_is_full_and_says_why() {
     assert!(format!("{:?}", sim.inspect(Tile::default()).unwrap().alert).contains("lubricant full"));
     sim.assert_sound("full");
 }
+
+#[test]
+fn a_refinerys_meter_reads_its_rate_at_every_tick_of_a_cycle() {
+    let text = include_str!("../../../saves/refinery.json").replace(r#", "window": 600"#, "");
+    let text = text.replace(r#""rate": 20"#, r#""rate": 200"#);
+    let mut sim = crate::scene::Scene::read(text, &[]).unwrap().scene.panes.swap_remove(0).sim;
+    sim.run(7200);
+    for _ in 0..30 {
+        sim.run(10);
+        let meter = sim.meters().find(|meter| &*meter.label == "west refinery").unwrap();
+        assert_near(meter.flow_per_s, 20.0, 0.2, sim.tick());
+    }
+}

@@ -108,11 +108,22 @@ impl Arrival {
 
     fn show_steps(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let (is_built, is_held) = (self.is_built(desk), matches!(desk.hand, Hand::Paste(_)));
+        let (placed, all) = (
+            desk.snapshot.world.next_order().0.saturating_sub(self.first.0) as usize,
+            self.import.stamp.placements.len(),
+        );
+        if is_built && placed < all {
+            theme::caution(
+                ui,
+                &format!("{} of its {all} entities did not fit there. Undo it, or choose New scene", all - placed),
+            );
+        }
         match (&*self.fed.borrow(), is_built) {
             (Some(lines), _) => {
                 ui.label(lines.join(" "));
                 theme::hint(ui, "Click a feed to set its rate; Ctrl+X moves it.");
             }
+            (None, true) if placed < all => {}
             (None, true) => _ = ui.label("It is built, and dry."),
             (None, false) if is_held => _ = ui.label("Click the map to build it. R turns it."),
             (None, false) => {

@@ -23,10 +23,11 @@ impl Exporter {
         let (mut open, ctx) = (true, desk.ctx.clone());
         theme::window("Export blueprint", &mut open).default_pos([630.0, 44.0]).show(&ctx, |ui| {
             ui.set_width(WIDTH);
-            let area = desk.selection.filter(|_| !self.whole_scene);
+            // One entity is selected to be inspected, not exported.
+            let selected = desk.selection.filter(|_| desk.selected_one().is_none());
+            let area = selected.filter(|_| !self.whole_scene);
             ui.horizontal(|ui| {
-                let selection =
-                    ui.add_enabled(desk.selection.is_some(), Button::selectable(area.is_some(), "Selection"));
+                let selection = ui.add_enabled(selected.is_some(), Button::selectable(area.is_some(), "Selection"));
                 let help = "Only what is selected on the map";
                 self.whole_scene &=
                     !selection.on_hover_text(help).on_disabled_hover_text("Drag out an area first").clicked();

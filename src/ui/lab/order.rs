@@ -117,6 +117,9 @@ impl OrderWindow {
 
 fn verdict(study: &OrderStudy) -> String {
     match (study.probes.iter().filter(|probe| probe.depends_on_order()).count(), study.probes.len()) {
+        (0, _) if study.unsteady > 0 => {
+            "Probably not. The orders differ by no more than the flows still vary.".to_owned()
+        }
         (0, _) => format!("No. All {} orders give the same flows, so it is the layout.", study.orders.len()),
         (1, 1) => "Yes. The probe's flow depends on the build order.".to_owned(),
         (swayed, probes) => format!("Yes. The build order changes the flow at {swayed} of the {probes} probes."),
