@@ -21,6 +21,9 @@ pub(crate) struct Mouth {
 
 /// A mouth packs its cells no tighter than this, so it can push against a head but takes no more than flows away.
 const MOST_IN_A_CELL: u8 = 7;
+/// How many cells in from a mouth particles enter. The grid solver makes way only as fast as it thins crowded cells,
+/// and one row of them would pass a third of what a pipe carries. No basin is this narrow.
+const INLET_DEPTH: i32 = 3;
 /// The nearest that a new particle comes to another, in cells.
 const CLEARANCE: f32 = 0.55 * SPACING;
 
@@ -40,14 +43,22 @@ impl Basin {
     /// Lets in at most `most` particles and says how many: none where the mouth is walled up or its room is full.
     pub fn admit(&mut self, mouth: Mouth, most: u32) -> u32 {
         let [columns, rows] = self.lining(mouth);
-        let mut places: Vec<[usize; 2]> = rows.clone().flat_map(|y| columns.clone().map(move |x| [x, y])).collect();
-        places.retain(|&[x, y]| self.has_room(self.walls.cell(x, y)));
+        let (dx, dy) = mouth.side.opposite().delta();
+        let inwards = |[x, y]: [usize; 2]| {
+            let line = (0..INLET_DEPTH)
+                .map(move |depth| [(x, dx), (y, dy)].map(|(at, step)| at.wrapping_add_signed((depth * step) as isize)));
+            line.take_while(|&[x, y]| self.has_room(self.walls.cell(x, y)))
+        };
+        let lining = rows.clone().flat_map(|y| columns.clone().map(move |x| [x, y]));
+        let open_cells = lining.clone().filter(|&[x, y]| self.has_room(self.walls.cell(x, y))).count() as u32;
+        let places: Vec<[usize; 2]> = lining.flat_map(inwards).collect();
         if most == 0 || places.is_empty() {
             return 0;
         }
         let along = usize::from(mouth.side.is_horizontal());
-        let low = Vec2::new(columns.start as f32, rows.start as f32) - SPACING;
-        let high = Vec2::new(columns.end as f32, rows.end as f32) + SPACING;
+        let corners = places.iter().map(|&[x, y]| Vec2::new(x as f32, y as f32));
+        let low = corners.clone().fold(Vec2::MAX, Vec2::min) - SPACING;
+        let high = corners.fold(Vec2::MIN, Vec2::max) + 1.0 + SPACING;
         let positions = self.particles.iter().map(|particle| Vec2::from(particle.position));
         let mut near: Vec<Vec2> = positions.filter(|at| at.cmpge(low).all() && at.cmple(high).all()).collect();
         near.sort_by(|a, b| a[along].total_cmp(&b[along]));
@@ -71,8 +82,7 @@ impl Basin {
         spots.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
 
         // As fast as that many would flow through the mouth, so that they are out of the way of the next.
-        let speed = (most as f32 / (places.len() as u32 * PER_CELL) as f32).clamp(0.1, 0.6);
-        let (dx, dy) = mouth.side.opposite().delta();
+        let speed = (most as f32 / (open_cells * PER_CELL) as f32).clamp(0.1, 0.6);
         let velocity = [dx as f32 * speed, dy as f32 * speed];
         let mut admitted = 0;
         for (_, _, spot) in spots {

@@ -31,6 +31,14 @@ impl Blast {
         }
     }
 
+    /// Until it has done all its damage.
+    pub fn spreading_ticks(self) -> u64 {
+        match self {
+            Self::Grenade => 1,
+            Self::Nuke => (WAVE_TILES / WAVE_TILES_PER_TICK) as u64,
+        }
+    }
+
     /// Until its scorch mark is gone.
     pub(super) fn life_ticks(self) -> u16 {
         match self {

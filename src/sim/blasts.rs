@@ -28,13 +28,9 @@ fn distance(from: DVec2, to: Area) -> f64 {
 impl Simulation {
     /// Returns the edits that put back what it will destroy.
     pub(super) fn explode(&mut self, kind: Explosion, at: DVec2) -> Vec<Edit> {
-        let blast = match kind {
-            Explosion::Grenade => Blast::Grenade,
-            Explosion::Nuke => Blast::Nuke,
-            Explosion::Biter | Explosion::Spawner => {
-                self.burst(at, if kind == Explosion::Biter { BurstKind::Biter } else { BurstKind::Spawner });
-                return Vec::new();
-            }
+        let Some(blast) = kind.blast() else {
+            self.burst(at, if kind == Explosion::Biter { BurstKind::Biter } else { BurstKind::Spawner });
+            return Vec::new();
         };
         self.combat.detonate(at, blast);
         // A little further than it reaches, since a nuke's last projectiles have a radius of their own.

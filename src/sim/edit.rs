@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
 
-use crate::combat::BiterSize;
+use crate::combat::{BiterSize, Blast};
 use crate::geometry::{Area, Tile};
 use crate::tuning::Setting;
 use crate::world::{CellRect, Field, Order, Placement};
@@ -43,6 +43,15 @@ pub(crate) enum Explosion {
 impl Explosion {
     pub const ALL: [Self; 4] = [Self::Biter, Self::Spawner, Self::Grenade, Self::Nuke];
     pub const NAMES: [&str; 4] = ["biter", "spawner", "grenade", "nuke"];
+
+    /// None for one that only throws particles.
+    pub fn blast(self) -> Option<Blast> {
+        match self {
+            Self::Grenade => Some(Blast::Grenade),
+            Self::Nuke => Some(Blast::Nuke),
+            Self::Biter | Self::Spawner => None,
+        }
+    }
 }
 
 /// In the order of [`BiterSize::ALL`].
@@ -77,7 +86,7 @@ pub(crate) enum Refusal {
     Nothing(Tile),
     #[error("{new} overlaps {old}; move or remove one of them")]
     Overlap { new: String, old: String, at: Tile },
-    #[error("that would mix the {} at {} with the {} at {}; drain or flush one of them first", .fluids[0], .at[0], .fluids[1], .at[1])]
+    #[error("that would mix the {} at {} with the {} at {}; drain or flush one of them first, or change the fluid it is set to", .fluids[0], .at[0], .fluids[1], .at[1])]
     Mixing { fluids: [String; 2], at: [Tile; 2] },
     #[error("the label \"{label}\" is taken by the entity at {at}; choose another")]
     LabelTaken { label: Arc<str>, at: Tile },

@@ -77,6 +77,8 @@ impl Probe {
         let placed = sim.world.at(self.at)?;
         let (held, window) = (sim.placement_of(&placed), window_ticks(&placed.entity));
         let first_tick = (sim.tick + 1).saturating_sub(self.history.len() as u64);
+        // Once the oldest readings are gone, those next to them have no whole window behind them.
+        let first_shown = if self.history.len() > HISTORY_TICKS { window.min(HISTORY_TICKS / 2) } else { 1 };
         let sample = |index: usize| Sample {
             tick: first_tick + index as u64,
             amount: self.history[index].amount,
@@ -92,7 +94,7 @@ impl Probe {
             flow_per_s: self.flow_per_s(window),
             total: self.total(),
             stores: matches!(placed.entity.kind().look, Look::Tank | Look::Basin),
-            history: if with_history { (1..self.history.len()).map(sample).collect() } else { Vec::new() },
+            history: if with_history { (first_shown..self.history.len()).map(sample).collect() } else { Vec::new() },
         })
     }
 }

@@ -203,3 +203,23 @@ fn starting_from_the_build_keeps_what_was_rebuilt_after_a_blast() {
     timeline.seek(30).unwrap();
     assert_eq!(timeline.scene().sim().world().len(), standing);
 }
+
+#[test]
+fn undoing_what_has_no_inverse_is_as_if_it_had_never_happened() {
+    let mut untouched = open(0);
+    untouched.seek(30).unwrap();
+    for text in
+        [r#"{"explode": "nuke", "at": [4, 0]}"#, r#"{"pour": [8, 0], "cells": [0, 0, 2, 2]}"#, r#"{"flush": [1, 0]}"#]
+    {
+        let mut timeline = open(AMPLE_BYTES);
+        timeline.seek(10).unwrap();
+        edit(&mut timeline, Gesture::new(), text);
+        timeline.seek(30).unwrap();
+        assert_ne!(hash(&timeline), hash(&untouched), "{text}");
+        timeline.undo();
+        timeline.seek(30).unwrap();
+        assert_eq!(hash(&timeline), hash(&untouched), "{text}");
+        timeline.redo();
+        assert_ne!(hash(&timeline), hash(&untouched), "{text}");
+    }
+}

@@ -1,6 +1,8 @@
 //! Undo and redo. Each is a new edit made now: the run goes on, and only rewinding brings fluid back.
+//!
+//! What no edit can take back, such as a pour or a blast that is still spreading, is taken off the timeline instead.
 
-use super::{Gesture, Timeline};
+use super::{Gesture, Mark, Timeline};
 use crate::sim::Edit;
 
 const MOST_STEPS: usize = 1000;
@@ -22,12 +24,11 @@ struct Step {
 
 impl History {
     pub fn record(&mut self, gesture: Gesture, tick: u64, pane: Option<usize>, undo: Vec<Edit>) {
-        if undo.is_empty() {
-            return;
-        }
         self.redo.clear();
         let undo: Vec<_> = undo.into_iter().map(|edit| (edit, pane)).collect();
-        let repeats = |(last, its_pane): &(Edit, _)| *its_pane == pane && super::same_constants(last, &undo[0].0);
+        let repeats = |(last, its_pane): &(Edit, _)| {
+            *its_pane == pane && undo.first().is_some_and(|(new, _)| super::same_constants(last, new))
+        };
         match self.undo.last_mut().filter(|step| step.gesture == gesture) {
             // Only where a slider started from matters.
             Some(step) if step.edits.iter().rev().take(2).any(repeats) => {}
@@ -46,8 +47,11 @@ impl History {
     /// `keep` may also change the pane that an edit is for.
     pub fn retain_edits(&mut self, keep: impl Fn(&mut Option<usize>) -> bool) {
         for steps in [&mut self.undo, &mut self.redo] {
-            steps.iter_mut().for_each(|step| step.edits.retain_mut(|(_, pane)| keep(pane)));
-            steps.retain(|step| !step.edits.is_empty());
+            steps.retain_mut(|step| {
+                let had_none = step.edits.is_empty();
+                step.edits.retain_mut(|(_, pane)| keep(pane));
+                had_none || !step.edits.is_empty()
+            });
         }
     }
 
@@ -66,8 +70,30 @@ impl Timeline {
     }
 
     pub fn undo(&mut self) {
-        let back = self.history.undo.pop().map(|step| self.retrace(step));
-        self.history.redo.extend(back);
+        let Some(step) = self.history.undo.pop() else { return };
+        let is_spreading = |Mark { gesture, event, .. }: &Mark| {
+            let Edit::Explode(kind, _) = event.edit else { return false };
+            *gesture == step.gesture
+                && kind.blast().is_some_and(|blast| self.tick() < event.tick + blast.spreading_ticks())
+        };
+        let back = if step.edits.is_empty() || self.marks.iter().any(is_spreading) {
+            self.withdraw(step)
+        } else {
+            self.retrace(step)
+        };
+        self.history.redo.push(back);
+    }
+
+    /// May go back to a keyframe.
+    fn withdraw(&mut self, step: Step) -> Step {
+        let own = self.marks.iter().rev().filter(|mark| mark.gesture == step.gesture);
+        let back = Step {
+            tick: self.tick(),
+            edits: own.map(|mark| (mark.event.edit.clone(), mark.event.pane)).collect(),
+            ..step
+        };
+        self.delete_marks(step.gesture);
+        back
     }
 
     pub fn redo(&mut self) {

@@ -85,6 +85,7 @@ actions! {
     Presentation: "Presentation", [NONE Tab], "Hide or show the panels";
     Larger: "Larger interface", [CTRL Plus, CTRL Equals], "Enlarge text and panels";
     Smaller: "Smaller interface", [CTRL Minus], "Shrink text and panels";
+    UsualSize: "Usual interface size", [CTRL Num0], "Put text and panels back to their usual size";
     Help: "Keys", [NONE F1], "List every key";
 }
 
@@ -99,7 +100,7 @@ impl Action {
     }
 
     pub fn repeats(self) -> bool {
-        matches!(self, Self::Step | Self::StepBack | Self::Undo | Self::Redo)
+        matches!(self, Self::Step | Self::StepBack | Self::Undo | Self::Redo | Self::Larger | Self::Smaller)
     }
 
     pub fn keys(self, ctx: &egui::Context) -> String {

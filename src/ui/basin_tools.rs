@@ -9,7 +9,7 @@ use super::theme;
 use crate::catalogue::Job;
 use crate::geometry::{Direction, Tile};
 use crate::sim::{BasinEdit, Edit};
-use crate::world::{CellRect, Entity, Field, Opening};
+use crate::world::{CellRect, Entity, Field, Opening, Placement};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum BasinTool {
@@ -26,12 +26,6 @@ const TOOLS: [(BasinTool, &str, &str); 4] = [
     (BasinTool::Port, "Ports", "Drag a port along the rim, click the rim to add one, and right-click to take one away"),
 ];
 
-impl BasinTool {
-    pub fn help(self) -> &'static str {
-        TOOLS[self as usize].2
-    }
-}
-
 pub(super) fn buttons(ui: &mut Ui, desk: &mut Desk, basin: &Entity) {
     theme::section(ui, "Inside");
     ui.horizontal_wrapped(|ui| {
@@ -41,9 +35,28 @@ pub(super) fn buttons(ui: &mut Ui, desk: &mut Desk, basin: &Entity) {
             }
         }
     });
+    if let Hand::Basin(tool) = desk.hand {
+        theme::hint(ui, format!("{}.", TOOLS[tool as usize].2));
+    }
     if ui.button("Enlarge").on_hover_text("Fill the view with this basin; Home shows the whole scene again").clicked() {
         desk.to_fit = Some(basin.footprint());
     }
+}
+
+/// What keeps a basin's walls and level in place when a change gives it finer or coarser cells.
+pub(super) fn rescaled(basin: &Placement, change: &Field) -> Vec<Field> {
+    let mut changed = basin.clone();
+    if !matches!(change, Field::Cells(_)) || changed.set(change.clone()).is_err() {
+        return Vec::new();
+    }
+    let [old, new] = [basin, &changed].map(|own| own.entity.cells_per_tile());
+    let scale = |&[x, y, width, height]: &CellRect| {
+        let ([left, top], ends) = ([x, y].map(|edge| edge.saturating_mul(new) / old), [(x, width), (y, height)]);
+        let [right, bottom] = ends.map(|(from, length)| from.saturating_add(length).saturating_mul(new).div_ceil(old));
+        [left, top, right - left, bottom - top]
+    };
+    let amount = (basin.amount * (f64::from(new) / f64::from(old)).powi(2)).floor();
+    vec![Field::Walls(basin.entity.settings().basin.walls.iter().map(scale).collect()), Field::Amount(amount)]
 }
 
 /// Works on its own copy of the walls and ports, which is ahead of any snapshot.

@@ -10,10 +10,11 @@ use super::hand::Hand;
 use super::jobs::Jobs;
 use super::path_prompt::PathPrompt;
 use super::toasts::Toasts;
-use crate::catalogue::FluidId;
+use crate::catalogue::{FluidId, Rgb};
 use crate::geometry::{Area, Tile};
 use crate::overlay;
 use crate::render::Camera;
+use crate::render::palette::Palette;
 use crate::runner::{Remote, Session, Snapshot};
 use crate::sim::Edit;
 use crate::sim::frame::{BasinView, Shading};
@@ -155,6 +156,12 @@ impl Desk {
         if let Err(error) = self.preferences.update(change) {
             self.toasts.error(format!("The preferences could not be saved: {error}"));
         }
+    }
+
+    /// A fluid's colour as the map draws it.
+    pub fn shown_colour(&self, colour: Rgb) -> Rgb {
+        let palette = self.snapshot.frames.first().map(|frame| Palette::new(frame, self.preferences.colour_blind));
+        palette.map_or(colour, |palette| palette.fluid(colour))
     }
 
     pub fn hovered_tile(&self) -> Option<Tile> {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
+use std::time::SystemTime;
 
 use super::desk::Desk;
 use super::hand::Hand;
@@ -24,6 +25,8 @@ pub(super) struct Document {
     saved: u64,
     /// Goes up with each scene that is opened.
     pub generation: u64,
+    /// When its file was written, as of the last opening or save.
+    file_time: Option<SystemTime>,
     /// The tick of the first event in its file.
     first_event: Option<u64>,
     /// Hangs up once the last save has ended.
@@ -95,6 +98,10 @@ impl Document {
     }
 }
 
+fn file_time(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}
+
 pub(super) fn write(scene: &Scene, path: &Path, progress: &Progress) -> std::io::Result<()> {
     let total = scene.sim().world().len() as f32;
     storage::save_scene(scene, path, |done| _ = progress.report(done as f32 / total))
@@ -104,6 +111,7 @@ impl Desk {
     /// Replaces the scene, unsaved or not.
     pub fn open_scene(&mut self, scene: Scene, path: Option<PathBuf>) {
         let document = &mut self.document;
+        document.file_time = path.as_deref().and_then(file_time);
         (document.path, document.title, document.generation) = (path, scene.title.clone(), document.generation + 1);
         (document.saved, document.first_event) = (document.changes, scene.events.front().map(|event| event.tick));
         self.to_fit = Some(
@@ -143,6 +151,16 @@ impl Desk {
 
     pub fn save(&mut self, then: impl FnOnce(&mut Self) + 'static) {
         match self.document.path.clone() {
+            // A save of its own that is under way changes the time too.
+            Some(path)
+                if !self.jobs.any_listed()
+                    && file_time(&path).is_some_and(|time| Some(time) != self.document.file_time) =>
+            {
+                let title = "The file has been changed by something else";
+                let stem = path.with_extension("").display().to_string();
+                self.path_prompt =
+                    Some(PathPrompt::to_write(title, &stem, "json", |desk, path| desk.save_to(path, then)));
+            }
             Some(path) => self.save_to(path, then),
             None => self.save_as(then),
         }
@@ -171,6 +189,7 @@ impl Desk {
         self.spawn_on_scene(Listing::Shown("Saving".to_owned()), work, move |desk, written| {
             if desk.report_written(&path, written) && desk.document.generation == generation {
                 desk.remember(|preferences| preferences.note_recent(&path));
+                desk.document.file_time = file_time(&path);
                 (desk.document.path, desk.document.saved) = (Some(path), desk.document.saved.max(changes));
                 desk.drop_stale_autosaves();
                 then(desk);

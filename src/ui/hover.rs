@@ -5,7 +5,6 @@ use egui::{Stroke, Ui, vec2};
 use super::desk::Desk;
 use super::hand::Hand;
 use super::theme;
-use crate::catalogue::Fluids;
 use crate::overlay::format;
 use crate::sim::Details;
 use crate::sim::frame::Meter;
@@ -30,7 +29,7 @@ pub(super) fn show(desk: &Desk, refusal: Option<String>) {
                 let entity = &details.placement.entity;
                 let label = entity.settings().label.as_ref().map(|label| format!(" \"{label}\"")).unwrap_or_default();
                 ui.strong(format!("{}{label}{}", entity.kind().label, if entity.on { "" } else { " (shut)" }));
-                readings(ui, details, &desk.snapshot.fluids);
+                readings(ui, details, desk);
                 if let Some(meter) = desk.snapshot.hover_meter.as_ref().filter(|_| !details.boxes.is_empty()) {
                     sparkline(ui, meter);
                 }
@@ -39,13 +38,14 @@ pub(super) fn show(desk: &Desk, refusal: Option<String>) {
     });
 }
 
-pub(super) fn readings(ui: &mut Ui, details: &Details, fluids: &Fluids) {
+pub(super) fn readings(ui: &mut Ui, details: &Details, desk: &Desk) {
+    let fluids = &desk.snapshot.fluids;
     if let Some(recipe) = details.placement.entity.model.recipe() {
         theme::hint(ui, &recipe.name);
     }
     for own in &details.boxes {
         ui.horizontal(|ui| {
-            theme::swatch(ui, fluids.colour(own.fluid));
+            theme::swatch(ui, desk.shown_colour(fluids.colour(own.fluid)));
             ui.label(fluids.label(own.fluid));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 ui.label(format::rate(own.flow_per_s))

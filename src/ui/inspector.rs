@@ -4,6 +4,7 @@ use egui::Ui;
 
 use super::action::Action;
 use super::desk::Desk;
+use super::hand::Hand;
 use super::{basin_tools, fields, hover, theme, toolbox};
 use crate::catalogue::Job;
 use crate::overlay::format;
@@ -43,7 +44,7 @@ fn buttons(ui: &mut Ui, desk: &mut Desk, actions: &[Action]) {
 fn one(ui: &mut Ui, desk: &mut Desk, details: &Details) {
     let (snapshot, entity) = (desk.snapshot.clone(), &details.placement.entity);
     theme::section(ui, &format!("{} at {}", entity.kind().label, entity.at));
-    hover::readings(ui, details, &snapshot.fluids);
+    hover::readings(ui, details, desk);
     if entity.kind().job == Job::Basin {
         basin_tools::buttons(ui, desk, entity);
     }
@@ -52,7 +53,9 @@ fn one(ui: &mut Ui, desk: &mut Desk, details: &Details) {
     if let Some((field, control)) = fields::edit(ui, &details.placement, &snapshot, offered) {
         let (gesture, job) = (desk.gesture_of(&control), entity.kind().job);
         let is_other_fluid = matches!(field, Field::Fluid(Some(fluid)) if fluid != details.placement.fluid);
-        let change = Edit::Change(entity.at, vec![field]);
+        let mut fields = basin_tools::rescaled(&details.placement, &field);
+        fields.insert(0, field);
+        let change = Edit::Change(entity.at, fields);
         if is_other_fluid && job.fixes_fluid() && job != Job::Basin {
             // A source would refill its system before the user could flush it and choose again.
             let edits = vec![Edit::Flush(entity.at), change];
@@ -85,7 +88,7 @@ fn one(ui: &mut Ui, desk: &mut Desk, details: &Details) {
 
 /// While paused, each connection of the selected box, term by term.
 pub(super) fn working(desk: &Desk, map: egui::Rect) {
-    if desk.snapshot.connections.is_empty() {
+    if desk.snapshot.connections.is_empty() || desk.hand != Hand::Empty {
         return;
     }
     let per_s = |steps: f32| format!("{:+.2}/s", units_from_steps(steps.into()) * TICKS_PER_S + 0.0);

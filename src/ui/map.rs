@@ -11,7 +11,7 @@ use crate::geometry::{Area, Tile};
 use crate::overlay;
 use crate::render::{Camera, Ghost, Style};
 use crate::runner::Watch;
-use crate::sim::{Explosion, ghost_piece};
+use crate::sim::ghost_piece;
 use crate::world::Stamp;
 
 /// More ghosts than this are drawn, but only checked against the map and not for mixing.
@@ -166,11 +166,7 @@ impl Map {
         if let Some(condition) = desk.selected_one().and_then(|pump| pump.entity.settings().condition) {
             footprint_at(condition.tank).map(|tank| outline(tank, Line::new(1.5, theme::AMBER)));
         }
-        let blast = match desk.hand {
-            Hand::Explode(Explosion::Grenade) => Some(crate::combat::Blast::Grenade),
-            Hand::Explode(Explosion::Nuke) => Some(crate::combat::Blast::Nuke),
-            _ => None,
-        };
+        let blast = if let Hand::Explode(kind) = desk.hand { kind.blast() } else { None };
         if let Some((blast, point)) = blast.zip(desk.pointer) {
             let radius = blast.reach() * desk.camera.pixels_per_tile / f64::from(self.pixels_per_point);
             painter.circle_stroke(self.on_screen(desk, pane, point), radius as f32, Line::new(1.5, theme::RED));

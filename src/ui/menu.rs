@@ -118,7 +118,7 @@ fn view(ui: &mut Ui, desk: &mut Desk) {
         let on = desk.look.overlay.colour_blind;
         desk.remember(|preferences| preferences.colour_blind = on);
     }
-    items(ui, desk, &[&[], &[Larger, Smaller]]);
+    items(ui, desk, &[&[], &[Larger, Smaller, UsualSize]]);
 }
 
 /// The first group is as long as the others together, so it has a column of its own.

@@ -69,9 +69,6 @@ impl Shell {
             }
             Action::Flush => {
                 let selected = desk.selected();
-                if !selected.is_empty() {
-                    desk.toasts.info("Flushed. Undo does not bring fluid back; deleting its mark on the timeline does");
-                }
                 desk.change_now(|timeline| {
                     let (gesture, tiles) = (Gesture::new(), timeline.scene().sim().one_of_each_system(selected));
                     tiles.into_iter().for_each(|tile| timeline.edit(gesture, Edit::Flush(tile), None));
@@ -122,6 +119,7 @@ impl Shell {
                     (desk.preferences.ui_zoom * 10.0).round() + if action == Action::Larger { 1.0 } else { -1.0 };
                 desk.remember(|preferences| preferences.ui_zoom = tenths.clamp(6.0, 30.0) / 10.0);
             }
+            Action::UsualSize => desk.remember(|preferences| preferences.ui_zoom = 1.0),
             Action::Help => self.help_open ^= true,
         }
     }

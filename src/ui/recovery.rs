@@ -1,6 +1,6 @@
 //! Getting work back after a crash: autosaves, and the take of a simulation that has panicked.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::desk::Desk;
@@ -27,6 +27,22 @@ impl Recovery {
     pub fn finish(&mut self) {
         self.own.take().into_iter().for_each(Autosave::discard);
     }
+}
+
+fn about(autosave: &Path, others: usize) -> String {
+    let age = autosave.metadata().ok().and_then(|file| file.modified().ok()?.elapsed().ok());
+    let when = match age.unwrap_or_default().as_secs() / 60 {
+        ..2 => "a moment".to_owned(),
+        minutes @ ..120 => format!("{minutes} minutes"),
+        minutes @ ..2880 => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / 1440),
+    };
+    let more = if others > 0 {
+        format!("\nAfter it, {others} more will be offered, now or at the next start.")
+    } else {
+        String::new()
+    };
+    format!("A window closed without saving, and left an autosave from {when} ago.{more}")
 }
 
 impl Desk {
@@ -92,7 +108,7 @@ impl Desk {
             let Some(answer) = theme::question(
                 &self.ctx,
                 "Recover unsaved work?",
-                "A window closed without saving, and left an autosave.",
+                &about(&path, self.recovery.orphans.len() - 1),
                 &buttons,
             ) else {
                 return;

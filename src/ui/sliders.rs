@@ -74,7 +74,7 @@ pub(super) fn control(ui: &mut Ui, constant: &Constant, key: &str, current: f64,
             .add_sized([NUMBER_WIDTH, 18.0], number)
             .on_hover_text(format!("Click to type {}", constant.domain.describe()));
         let unit = egui::RichText::new(constant.unit).size(9.5).color(super::theme::DIM);
-        ui.add_sized([28.0, 18.0], egui::Label::new(unit).truncate());
+        ui.add_sized([28.0, 18.0], egui::Label::new(unit).truncate()).on_hover_text(&help);
         let reset = ui
             .add_visible(current != default, egui::Button::new("⟲").frame(false))
             .on_hover_text(format!("Reset to {}", tidy(default)));

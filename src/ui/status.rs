@@ -73,6 +73,10 @@ impl Status {
                 let what = if count == 1 { one } else { several };
                 theme::hint(ui, format!("{} {what}", format::count(count as u64)));
             }
+            if load.combat.through > 0 {
+                theme::hint(ui, format!("{} through", format::count(load.combat.through)))
+                    .on_hover_text("Biters that reached a flag, in this pane");
+            }
             if load.particles.dropped_at_limit > 0 {
                 theme::caution(
                     ui,

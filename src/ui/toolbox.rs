@@ -14,7 +14,7 @@ use crate::world::{Entity, Field, Placement};
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     theme::section(ui, "Tools");
-    let size = vec2((ui.available_width() - ui.spacing().item_spacing.x) / 2.0, 20.0);
+    let size = vec2(((ui.available_width() - ui.spacing().item_spacing.x) / 2.0 - 1.0).floor(), 20.0);
     let tool_button = |ui: &mut Ui, label: &str, key: &str, held: bool| {
         ui.add_sized(size, egui::Button::new(label).shortcut_text(key).selected(held))
     };
@@ -58,7 +58,7 @@ fn machines(ui: &mut Ui, desk: &mut Desk) {
 fn options(ui: &mut Ui, desk: &mut Desk) {
     let snapshot = desk.snapshot.clone();
     match &mut desk.hand {
-        Hand::Empty | Hand::Meter => {}
+        Hand::Empty | Hand::Meter | Hand::Basin(_) => {}
         Hand::Build(entity) => {
             theme::section(ui, &format!("New {}", entity.kind().label));
             let mut placement = Placement::empty(entity.clone());
@@ -100,7 +100,6 @@ fn options(ui: &mut Ui, desk: &mut Desk) {
             ui.text_edit_singleline(text).on_hover_text("What a click writes");
             theme::hint(ui, "Click to write it. Right-click its first letter to rub it out.");
         }
-        Hand::Basin(tool) => _ = theme::hint(ui, format!("{}.", tool.help())),
     }
 }
 

@@ -51,7 +51,14 @@ fn about(solver: Solver) -> &'static str {
 impl TuningPanel {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let snapshot = desk.snapshot.clone();
-        let solver = Solver::of(&snapshot.tuning);
+        let (solver, has_basins) = (Solver::of(&snapshot.tuning), !snapshot.load.basins.is_empty());
+        if has_basins {
+            egui::CollapsingHeader::new("Basins")
+                .id_salt("in use")
+                .default_open(true)
+                .show_unindented(ui, |ui| basins(ui, desk));
+            ui.separator();
+        }
         theme::section(
             ui,
             &if snapshot.panes.len() > 1 { format!("Solver of pane {}", desk.pane + 1) } else { "Solver".to_owned() },
@@ -75,11 +82,9 @@ impl TuningPanel {
         egui::CollapsingHeader::new("Pipes and machines").show_unindented(ui, |ui| pipe_constants(ui, desk, solver));
         egui::CollapsingHeader::new("Presets and own fluids").show_unindented(ui, |ui| self.presets.show(ui, desk));
         egui::CollapsingHeader::new("Particles and combat").show_unindented(ui, |ui| self.particles(ui, desk));
-        let has_basins = !snapshot.load.basins.is_empty();
-        egui::CollapsingHeader::new("Basins")
-            .id_salt(has_basins)
-            .default_open(has_basins)
-            .show_unindented(ui, |ui| basins(ui, desk));
+        if !has_basins {
+            egui::CollapsingHeader::new("Basins").show_unindented(ui, |ui| basins(ui, desk));
+        }
     }
 
     fn fluid(&mut self, ui: &mut Ui, desk: &mut Desk, solver: Solver) {
@@ -92,7 +97,7 @@ impl TuningPanel {
         let Some(own) = snapshot.fluids.get(desk.fluid) else { return };
         theme::section(ui, "Constants");
         ui.horizontal(|ui| {
-            theme::swatch(ui, own.colour);
+            theme::swatch(ui, desk.shown_colour(own.colour));
             let (response, picked) = choice(ui, "tuned fluid", &own.label, fluid_options(&snapshot.fluids));
             response.on_hover_text("The fluid that the sliders tune. Selecting a pipe picks its fluid");
             desk.fluid = picked.unwrap_or(desk.fluid);
@@ -178,7 +183,7 @@ impl TuningPanel {
         theme::hint(
             ui,
             format!(
-                "{} entities: {} biters, {} fires, {} projectiles",
+                "{} entities, among them {} biters, {} fires, {} projectiles",
                 count(entities),
                 count(combat.biters),
                 count(combat.fires),
@@ -259,14 +264,14 @@ fn basins(ui: &mut Ui, desk: &mut Desk) {
     }
     for (at, count, stats) in snapshot.load.basins.iter().take(6) {
         let pressure = if on_grid {
-            format!(", {} iterations, residual {:.0e}", stats.iterations, stats.residual)
+            format!(", iterations {}, residual {:.4}%", stats.iterations, stats.residual * 100.0)
         } else {
             String::new()
         };
         theme::hint(
             ui,
             format!(
-                "{at}: {} particles, {} substeps{pressure}, {} limited",
+                "{at}: {} particles, substeps {}{pressure}, limited {}",
                 format::count((*count).into()),
                 stats.substeps,
                 stats.limited
@@ -295,7 +300,7 @@ fn ledger(ui: &mut Ui, desk: &Desk) {
         ui.end_row();
         for (id, balance) in &snapshot.balances {
             ui.horizontal(|ui| {
-                theme::swatch(ui, snapshot.fluids.colour(*id));
+                theme::swatch(ui, desk.shown_colour(snapshot.fluids.colour(*id)));
                 ui.small(snapshot.fluids.label(*id).chars().take(10).collect::<String>())
                     .on_hover_text(snapshot.fluids.label(*id));
             });

@@ -1,9 +1,8 @@
 //! The part of the map that a take must show.
 
-use crate::combat::Blast;
 use crate::geometry::{Area, Tile};
 use crate::scene::Scene;
-use crate::sim::{Edit, Explosion};
+use crate::sim::Edit;
 
 /// About how far blood flies.
 const BURST_TILES: i32 = 4;
@@ -14,9 +13,7 @@ pub(crate) fn reach(scene: &Scene, last_tick: u64) -> Area {
     let coming = scene.events.iter().take_while(|event| event.tick < last_tick).filter_map(|event| match &event.edit {
         Edit::Place(placement) => Some(placement.entity.footprint()),
         Edit::Spawn(_, at) => Some(around(*at, 1)),
-        Edit::Explode(Explosion::Grenade, at) => Some(around(*at, Blast::Grenade.reach() as i32)),
-        Edit::Explode(Explosion::Nuke, at) => Some(around(*at, Blast::Nuke.reach() as i32)),
-        Edit::Explode(_, at) => Some(around(*at, BURST_TILES)),
+        Edit::Explode(kind, at) => Some(around(*at, kind.blast().map_or(BURST_TILES, |blast| blast.reach() as i32))),
         _ => None,
     });
     let sim = scene.sim();

@@ -98,3 +98,15 @@ fn through_every_edit_and_changes_of_solver_in_mid_splash() {
         sim.assert_sound(case);
     });
 }
+
+#[test]
+fn a_pipe_fills_a_basin_about_as_fast_under_either_solver() {
+    let stored = |solver: &str| {
+        let entities = [entity("source", -2, 5, ""), entity("pipe", -1, 5, ""), entity("basin", 0, 0, "")];
+        let mut sim = build(Solver::Wave, &format!(r#""basin.solver": "{solver}""#), &entities);
+        sim.run(180);
+        sim.amount_at(0, 0)
+    };
+    let (grid, particles) = (stored("grid"), stored("particles"));
+    assert!(particles > 3000.0 && grid > 0.8 * particles, "{grid} and {particles}");
+}
