@@ -30,7 +30,7 @@ constants! {
     };
     PRESSURE_SOLVER = Constant {
         key: "basin.pressure_solver",
-        label: "Pressure solver",
+        label: "Pressure by",
         unit: "",
         domain: Domain::Choice(&["multigrid", "sor", "gauss-seidel", "jacobi"]),
         default: 0.0,

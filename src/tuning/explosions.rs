@@ -58,7 +58,7 @@ constants! {
 
     BREAK_PIPES = Constant {
         key: "blasts.break_pipes",
-        label: "Blasts break pipes",
+        label: "Break pipes",
         unit: "",
         domain: Domain::Choice(&["off", "on"]),
         default: 1.0,

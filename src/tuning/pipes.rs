@@ -45,7 +45,7 @@ constants! {
     };
     BASE_LEVEL = Constant {
         key: "legacy.base_level",
-        label: "Pipe base level",
+        label: "Base level",
         unit: "×100",
         domain: Domain::Linear(-2.0, 2.0),
         default: 0.0,
@@ -93,7 +93,7 @@ constants! {
     };
     MAX_FLOW = Constant {
         key: "segment.max_flow",
-        label: "Greatest flow",
+        label: "Top flow",
         unit: "/tick",
         domain: Domain::Log(1.0, 10_000.0),
         default: 100.0,

@@ -106,7 +106,8 @@ fn words(field: &Field, placement: &Placement) -> Option<(&'static str, &'static
 fn control(ui: &mut Ui, field: Field, placement: &Placement, snapshot: &Snapshot) -> (Response, Option<Field>) {
     let (entity, kind, fluids) = (&placement.entity, placement.entity.kind(), &snapshot.fluids);
     let number = |ui: &mut Ui, mut value: f64, range, unit: &str, make: fn(f64) -> Field| {
-        let response = ui.add(number_box(&mut value, range).min_decimals(0).max_decimals(2).suffix(unit));
+        let hundredths = |value: f64, _| ((value * 100.0).round() / 100.0).to_string();
+        let response = ui.add(number_box(&mut value, range).max_decimals(2).custom_formatter(hundredths).suffix(unit));
         (response.clone(), response.changed().then(|| make(value)))
     };
     let fluid = |ui: &mut Ui, current: Option<FluidId>, none: &str, make: fn(Option<FluidId>) -> Field| {

@@ -73,8 +73,10 @@ pub(super) fn control(ui: &mut Ui, constant: &Constant, key: &str, current: f64,
         let number = ui
             .add_sized([NUMBER_WIDTH, 18.0], number)
             .on_hover_text(format!("Click to type {}", constant.domain.describe()));
-        let unit = egui::RichText::new(constant.unit).size(9.5).color(super::theme::DIM);
-        ui.add_sized([28.0, 18.0], egui::Label::new(unit).truncate()).on_hover_text(&help);
+        // A longer one would be cut short, and is in the tooltip.
+        let unit = if constant.unit.chars().count() > 7 { "" } else { constant.unit };
+        let unit = egui::RichText::new(unit).size(9.5).color(super::theme::DIM);
+        ui.add_sized([28.0, 18.0], egui::Label::new(unit).truncate());
         let reset = ui
             .add_visible(current != default, egui::Button::new("⟲").frame(false))
             .on_hover_text(format!("Reset to {}", tidy(default)));
