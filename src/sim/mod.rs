@@ -26,7 +26,7 @@ pub(crate) use founding::{Founding, Misfit, Progress};
 pub(crate) use framing::ghost_piece;
 pub(crate) use inspect::Details;
 pub(crate) use moment::Moment;
-pub(crate) use probes::{Probe, TICKS_PER_S};
+pub(crate) use probes::{Probe, TICKS_PER_S, window_ticks};
 
 use crate::catalogue::{Fluid, FluidId, Fluids};
 use crate::combat::{self, Combat};

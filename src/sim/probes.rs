@@ -30,7 +30,7 @@ pub(super) struct Reading {
 }
 
 /// A machine takes its fluid in batches, so unless told otherwise its meter averages over whole cycles.
-fn window_ticks(entity: &Entity) -> usize {
+pub(crate) fn window_ticks(entity: &Entity) -> usize {
     let own = entity.settings();
     let whole_cycles = entity.model.recipe().filter(|_| entity.kind().job == Job::Craft).map(|recipe| {
         let cycle = recipe.seconds * TICKS_PER_S / own.speed.unwrap_or(entity.kind().speed);

@@ -196,8 +196,8 @@ fn control(ui: &mut Ui, field: Field, placement: &Placement, snapshot: &Snapshot
         Field::Cells(_) => number(ui, entity.cells_per_tile().into(), 2.0..=32.0, " a tile", |value| {
             Field::Cells(Some(value.round() as u8))
         }),
-        Field::Window(ticks) => {
-            number(ui, ticks.unwrap_or(60).into(), 1.0..=MAX_WINDOW_TICKS.into(), " ticks", |value| {
+        Field::Window(_) => {
+            number(ui, crate::sim::window_ticks(entity) as f64, 1.0..=MAX_WINDOW_TICKS.into(), " ticks", |value| {
                 Field::Window(Some(value.round() as u16))
             })
         }
