@@ -14,6 +14,7 @@ mod tests;
 
 use egui::{Align2, Painter, Rect, pos2, vec2};
 pub(crate) use plot::{Quantity, plot};
+pub(crate) use sheet::colour32;
 use sheet::{DIM, MARGIN, Sheet, TEXT};
 
 use crate::render::Camera;

@@ -6,7 +6,7 @@ use egui::{Color32, Ui};
 use egui_plot::{Line, LineStyle};
 
 use super::chart::{self, COLOURS, LINE_WIDTH, key};
-use super::sheet::DIM;
+use super::sheet::{DIM, colour32};
 use super::{Pane, format};
 use crate::sim::frame::{Meter, Sample};
 
@@ -113,8 +113,7 @@ fn fluid_colours(meters: &[Meter]) -> Option<Vec<Color32>> {
     let is_apart = |(index, meter): (usize, &Meter)| {
         meter.fluid.is_some() && meters[..index].iter().all(|other| other.fluid != meter.fluid)
     };
-    let colour = |&Meter { colour: [red, green, blue], .. }| Color32::from_rgb(red, green, blue);
-    meters.iter().enumerate().all(is_apart).then(|| meters.iter().map(colour).collect())
+    meters.iter().enumerate().all(is_apart).then(|| meters.iter().map(|meter| colour32(meter.colour)).collect())
 }
 
 fn whole(value: f64) -> Option<String> {

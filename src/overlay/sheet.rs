@@ -16,7 +16,7 @@ pub(super) const EDGE: Color32 = Color32::from_rgb(62, 70, 84);
 /// From the edge of a pane, before scaling.
 pub(super) const MARGIN: f32 = 10.0;
 
-pub(super) fn colour32([r, g, b]: Rgb) -> Color32 {
+pub(crate) const fn colour32([r, g, b]: Rgb) -> Color32 {
     Color32::from_rgb(r, g, b)
 }
 

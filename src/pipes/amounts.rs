@@ -15,6 +15,17 @@ pub(crate) fn units_from_steps(steps: f64) -> f64 {
     steps / STEPS_PER_UNIT
 }
 
+/// Unlike the `min` of a float, this is one instruction.
+#[inline(always)]
+pub(super) fn least<F: PartialOrd>(a: F, b: F) -> F {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+pub(super) fn most<F: PartialOrd>(a: F, b: F) -> F {
+    if a > b { a } else { b }
+}
+
 /// The greatest `f32` that is no more than a whole number of steps, so that a speed never moves more than was allowed.
 pub(super) fn speed_of(steps: i64) -> f32 {
     let spare_bits = (i64::BITS - steps.leading_zeros()).saturating_sub(f32::MANTISSA_DIGITS);

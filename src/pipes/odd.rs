@@ -6,7 +6,7 @@ use super::topology::{Branch, Slot, Topology};
 use crate::catalogue::{FluidId, Role};
 
 /// The links of a sort are a multiple of this many, so that a vector loop has none left over.
-pub(super) const VECTOR: usize = 8;
+const VECTOR: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Odd {

@@ -66,7 +66,7 @@ impl End {
     /// A speed of its branch, as into its box.
     #[inline(always)]
     pub fn inwards(self, speed: f32) -> f32 {
-        f32::from_bits(speed.to_bits() ^ u32::from(!self.is_b) << 31)
+        if self.is_b { speed } else { -speed }
     }
 }
 

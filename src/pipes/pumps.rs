@@ -196,9 +196,7 @@ fn bind(roster: &Roster<Pump>, net: &mut Network, rules: &Rules, world: &World) 
     });
     let mut working: Vec<Working> = bound.collect();
     if rules.solver == Solver::Legacy {
-        working.sort_by_cached_key(|pump| {
-            rules.ordering.age_rank(topo.owner[pump.slot as Slot].order, topo.owner[pump.slot as Slot].at)
-        });
+        working.sort_by_cached_key(|pump| rules.ordering.age_rank(&topo.owner[pump.slot as Slot]));
     } else {
         working.sort_by_key(|pump| pump.from);
     }

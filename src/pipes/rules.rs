@@ -1,11 +1,10 @@
 //! The constants, read out of the tuning once and kept in the form the solvers want.
 
 use super::steps_from_units;
+use super::topology::Owner;
 use crate::catalogue::{FluidId, Fluids};
-use crate::geometry::Tile;
 use crate::keyed::Key;
 use crate::tuning::{Tuning, fluid, pipes};
-use crate::world::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Solver {
@@ -59,12 +58,13 @@ pub(super) enum Ordering {
 
 impl Ordering {
     /// Higher is younger.
-    pub fn age_rank(self, order: Order, at: Tile) -> u64 {
+    pub(super) fn age_rank(self, owner: &Owner) -> u64 {
+        let Owner { order, at, .. } = owner;
         let scatter = |seed| Key::new(seed).with(at.x as u64).with(at.y as u64).bits();
         match self {
             // A file may give two entities one order, and then where they stand decides.
             Self::Built => u64::from(order.0) << 32 | scatter(0) >> 32,
-            Self::Reversed => !Self::Built.age_rank(order, at),
+            Self::Reversed => !Self::Built.age_rank(owner),
             Self::Shuffled(seed) => scatter(seed),
         }
     }

@@ -40,8 +40,12 @@ impl Camera {
     /// The area that [`Self::fit`] would frame as this camera does.
     pub fn framed(&self, size_px: Vec2) -> Area {
         let reach = ((size_px.as_dvec2() * Self::FITTED_SHARE / self.pixels_per_tile - 3.0) / 2.0).max(DVec2::ZERO);
-        let edge = DVec2::splat(MAX_COORDINATE.into());
-        let corner = |point: DVec2| Tile::containing(point.clamp(-edge, edge));
+        self.around(reach, MAX_COORDINATE.into())
+    }
+
+    /// The tiles within `reach` of its centre, and within `edge` of the origin.
+    fn around(&self, reach: DVec2, edge: f64) -> Area {
+        let corner = |point: DVec2| Tile::containing(point.clamp(DVec2::splat(-edge), DVec2::splat(edge)));
         Area { min: corner(self.centre - reach), max: corner(self.centre + reach) }
     }
 
@@ -76,9 +80,7 @@ impl Camera {
     pub fn view(&self, size_px: Vec2, shading: Shading, basin_view: BasinView) -> View {
         let reach = size_px.as_dvec2() / 2.0 / self.pixels_per_tile
             + Self::OVERHANG_TILES.max(Self::PANNING_PX / self.pixels_per_tile);
-        let edge = DVec2::splat(f64::from(MAX_COORDINATE) * 1.01);
-        let corner = |point: DVec2| Tile::containing(point.clamp(-edge, edge));
-        let area = Area { min: corner(self.centre - reach), max: corner(self.centre + reach) };
+        let area = self.around(reach, f64::from(MAX_COORDINATE) * 1.01);
         View { area, pixels_per_tile: self.pixels_per_tile as f32, shading, basin_view }
     }
 }

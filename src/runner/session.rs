@@ -93,9 +93,11 @@ impl Session {
 
     /// Each is made or refused on its own.
     pub fn edit(&mut self, gesture: Gesture, edits: Vec<Edit>, pane: Option<usize>) {
-        self.on_arrival(move |session| {
-            session.rewrite(|timeline| edits.into_iter().for_each(|edit| timeline.edit(gesture, edit, pane)));
-        });
+        self.on_arrival(move |session| session.edit_here(gesture, edits, pane));
+    }
+
+    fn edit_here(&mut self, gesture: Gesture, edits: Vec<Edit>, pane: Option<usize>) {
+        self.rewrite(|timeline| edits.into_iter().for_each(|edit| timeline.edit(gesture, edit, pane)));
     }
 
     /// None is made if the watched pane would refuse one.
@@ -103,9 +105,7 @@ impl Session {
         self.on_arrival(move |session| {
             let mut trial = session.watched().clone();
             match edits.iter().try_for_each(|edit| trial.apply(edit).map(drop)) {
-                Ok(()) => {
-                    session.rewrite(|timeline| edits.into_iter().for_each(|edit| timeline.edit(gesture, edit, None)))
-                }
+                Ok(()) => session.edit_here(gesture, edits, None),
                 Err(refusal) => session.notices.push(Notice::Refused(refusal)),
             }
         });

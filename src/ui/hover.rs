@@ -69,6 +69,6 @@ fn sparkline(ui: &mut Ui, meter: &Meter) {
         .enumerate()
         .map(|(index, sample)| rect.lerp_inside(vec2(index as f32 / TICKS as f32, 1.0 - sample.amount / top)));
     ui.painter().rect_filled(rect, 3.0, theme::WELL);
-    ui.painter().line(points.collect(), Stroke::new(1.5, theme::colour(meter.colour)));
+    ui.painter().line(points.collect(), Stroke::new(1.5, crate::overlay::colour32(meter.colour)));
     theme::hint(ui, format!("{} on average", format::rate(meter.flow_per_s)));
 }

@@ -3,19 +3,16 @@
 use egui::{Color32, CornerRadius, FontId, RichText, Stroke, TextStyle, Ui, vec2};
 
 use crate::catalogue::Rgb;
+use crate::overlay::colour32;
 use crate::render::palette;
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(92, 178, 255);
-pub(super) const AMBER: Color32 = colour(palette::AMBER);
-pub(super) const RED: Color32 = colour(palette::RED);
+pub(super) const AMBER: Color32 = colour32(palette::AMBER);
+pub(super) const RED: Color32 = colour32(palette::RED);
 pub(super) const DIM: Color32 = Color32::from_rgb(146, 155, 170);
 pub(super) const WELL: Color32 = Color32::from_rgb(14, 16, 21);
 const PANEL: Color32 = Color32::from_rgb(21, 24, 30);
 const LINE: Color32 = Color32::from_rgb(46, 52, 63);
-
-pub(super) const fn colour([red, green, blue]: Rgb) -> Color32 {
-    Color32::from_rgb(red, green, blue)
-}
 
 pub(super) fn install(ctx: &egui::Context) {
     ctx.set_theme(egui::Theme::Dark);
@@ -47,7 +44,7 @@ pub(super) fn install(ctx: &egui::Context) {
             (&mut widgets.active, [66, 77, 95]),
         ] {
             (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) =
-                (colour(fill), colour(fill), CornerRadius::same(4));
+                (colour32(fill), colour32(fill), CornerRadius::same(4));
         }
     });
 }
@@ -72,7 +69,7 @@ pub(super) fn caution(ui: &mut Ui, text: &str) {
 
 pub(super) fn swatch(ui: &mut Ui, fill: Rgb) {
     let (rect, _) = ui.allocate_exact_size(vec2(10.0, 10.0), egui::Sense::hover());
-    ui.painter().rect_filled(rect, 3.0, colour(fill));
+    ui.painter().rect_filled(rect, 3.0, colour32(fill));
 }
 
 /// A window that opens over the map and is as large as its contents.

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 pub(super) use foresight::foresee;
 
-use super::amounts::Amounts;
+use super::amounts::{Amounts, least, most};
 use super::network::{Changes, Network};
 use super::plan::{FULL, is_standard_pipe};
 use super::rules::{FluidRule, Ordering, Rules};
@@ -73,17 +73,6 @@ impl Turn {
         let is_plain = |slot| is_standard_pipe(topo, slot) && topo.shape[slot] == Shape { area: 1.0, base_level: 0.0 };
         (if is_plain(from) && is_plain(from + 1) { Self::PlainLane } else { Self::Lane })((from - first) as u32)
     }
-}
-
-/// Unlike `f64::min`, this is one instruction.
-#[inline(always)]
-fn least(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn most(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }
 
 impl End {

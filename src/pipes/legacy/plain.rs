@@ -52,20 +52,16 @@ pub(super) fn work_out(net: &Network, rules: &Rules, link: &Link, held: [f64; 2]
 
 /// Links are taken by the age of their younger end, and then of the older.
 pub(super) fn age(topo: &Topology, link: &Link, ordering: Ordering) -> impl Ord + use<> {
-    let [a, b] = [link.a, link.b].map(|slot| (rank(topo, slot, ordering), slot));
+    let [a, b] = [link.a, link.b].map(|slot| (ordering.age_rank(&topo.owner[slot]), slot));
     let (younger, older) = (a.max(b), a.min(b));
     let port = (0..MAX_PORTS).position(|port| topo.link_at(younger.1, port).is_some_and(|own| own.id == link.id));
     // Two entities can meet twice; the ids of one entity's boxes are in the order of its kind.
     (younger.0, older.0, topo.owner[younger.1].id, port)
 }
 
-fn rank(topo: &Topology, slot: Slot, ordering: Ordering) -> u64 {
-    ordering.age_rank(topo.owner[slot].order, topo.owner[slot].at)
-}
-
 /// The links from these slots to older ones, by [`age`]. Each is seen from the end that it is stored from.
 pub(super) fn links_by_age(topo: &Topology, slots: impl Iterator<Item = Slot>, ordering: Ordering) -> Vec<Link> {
-    let is_to_older = |link: &Link| rank(topo, link.b, ordering) < rank(topo, link.a, ordering);
+    let is_to_older = |link: &Link| ordering.age_rank(&topo.owner[link.b]) < ordering.age_rank(&topo.owner[link.a]);
     let as_stored =
         |link: Link| if link.reversed { Link { a: link.b, b: link.a, reversed: false, ..link } } else { link };
     let mut links: Vec<Link> = slots.flat_map(|slot| topo.links_of(slot)).filter(is_to_older).map(as_stored).collect();

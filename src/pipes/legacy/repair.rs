@@ -15,7 +15,7 @@ const MOST_LATE: usize = 8 * GRID;
 impl Schedule {
     /// False if a full plan is needed after all. No box's age may have changed.
     pub(super) fn repair(&mut self, topo: &Topology, touched: &[u32], ordering: Ordering) -> bool {
-        let rank = |slot: Slot| ordering.age_rank(topo.owner[slot].order, topo.owner[slot].at);
+        let rank = |slot: Slot| ordering.age_rank(&topo.owner[slot]);
         let to_older = |slot: Slot| topo.links_of(slot).filter(move |link| rank(link.b) < rank(slot));
         let touched: Vec<Slot> = touched.iter().map(|&slot| slot as Slot).collect();
 

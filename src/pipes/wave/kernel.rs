@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{STANDSTILL, quarter};
 use crate::catalogue::Role;
-use crate::pipes::amounts::Whole;
+use crate::pipes::amounts::{Whole, least, most};
 use crate::pipes::odd::Odd;
 use crate::pipes::plan::{Bundle, FULL, GRIDS_A_TASK, Grid, Plan};
 use crate::pipes::rules::{FluidRule, Rules};
@@ -19,17 +19,6 @@ struct End {
     column: f32,
     most_out: f32,
     most_in: f32,
-}
-
-/// Unlike `f32::min`, this is one instruction.
-#[inline(always)]
-fn least(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn most(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }
 
 impl End {
