@@ -170,7 +170,7 @@ fn open(args: &Args) -> Result<Scene> {
     let mut scene = super::open_scene(&args.scene, args.solver.first().copied(), &args.settings)?;
     // Panes that differed only in their solver are all alike once it is replaced.
     if let [_, others @ ..] = &args.solver[..]
-        && (!others.is_empty() || scene.panes[0].own_keys.is_empty())
+        && (!others.is_empty() || (scene.panes.len() > 1 && scene.panes[0].own_keys.is_empty()))
     {
         scene.panes.truncate(1);
         for solver in others {
@@ -255,8 +255,12 @@ mod tests {
     }
 
     fn prepared(flags: &str) -> Result<(Scene, Take)> {
+        prepared_from(SCENE, flags)
+    }
+
+    fn prepared_from(scene: &str, flags: &str) -> Result<(Scene, Take)> {
         let file = tempfile::NamedTempFile::new()?;
-        std::fs::write(&file, SCENE)?;
+        std::fs::write(&file, scene)?;
         let start = ["record", file.path().to_str().unwrap(), "-o", "unused.png"];
         let Call { args } = Call::try_parse_from(start.into_iter().chain(flags.split(' ')))?;
         let scene = open(&args)?;
@@ -273,6 +277,17 @@ mod tests {
         };
         let solvers = ["two-phase", "wave", "legacy", "segment"];
         assert_eq!(hashes(&solvers.join(",")), solvers.map(hashes).concat());
+    }
+
+    #[test]
+    fn one_solver_merges_the_panes_that_it_makes_alike_and_no_others() {
+        let titles = |panes: &str| {
+            let scene = format!(r#"{{"format": 1, "panes": [{panes}]}}"#);
+            prepared_from(&scene, "--ticks 1 --solver segment").unwrap().1.titles
+        };
+        assert_eq!(titles(r#"{"solver": "legacy", "title": "Old"}, {"solver": "wave"}"#), ["segment"]);
+        assert_eq!(titles(r#"{"title": "A", "set": {"seed": 1}}, {"title": "B"}"#), ["A", "B"]);
+        assert_eq!(titles(r#"{"title": "Alone"}"#), ["Alone"]);
     }
 
     #[test]
