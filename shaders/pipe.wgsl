@@ -70,12 +70,17 @@ fn locate(point: vec2f, arms: vec4f, flows: vec4f) -> TubePoint {
     return locate_on_straight(point, arms, flows);
 }
 
-// How much of this pixel a chevron covers. A faster flow has bolder ones.
+// How strong a flow looks, from 0 for a trickle to 1 at about 1,200/s. Most flows of interest lie between the two.
+fn strength(flow: f32) -> f32 {
+    return ease((abs(flow) - 0.25) * 2.0);
+}
+
+// How much of this pixel a chevron covers. A stronger flow has bolder and wider ones.
 fn chevron_coverage(tube: TubePoint, radius: f32, window_radius: f32, phase: f32) -> f32 {
     let swept_back = tube.along * sign(tube.flow) + radius * 0.8;
     let from_chevron = abs(fract(swept_back * CHEVRONS_PER_TILE - phase) - 0.5) * 0.39;
-    let boldness = 0.06 * min(tube.flow * tube.flow, 0.65);
-    return coverage(from_chevron - 0.014 - boldness) * coverage(radius - window_radius * 0.8);
+    let strength = strength(tube.flow);
+    return coverage(from_chevron - 0.012 - 0.04 * strength) * coverage(radius - window_radius * (0.42 + 0.46 * strength));
 }
 
 // What shows through the window: the glass, the band of fluid and the chevrons.
@@ -95,11 +100,13 @@ fn window_colour(
     let band_radius = select(0.0, mix(min_radius, window_radius, band_share), band_share > 0.0);
     let across_band = radius / max(band_radius, EPSILON);
     let overfull_glow = saturate((fill - 1.0) * 1.5) * saturate(1.0 - across_band) * 0.7;
-    var band = fluid_colour * (1.06 - 0.24 * across_band * across_band * camera.detail);
+    // Where chevrons are too small to see, a weak flow is darker.
+    let brightness = mix(0.62 + 0.5 * strength(tube.flow), 1.06, camera.detail);
+    var band = fluid_colour * (brightness - 0.24 * across_band * across_band * camera.detail);
     band = mix(band, OVERFULL_COLOUR, overfull_glow);
 
     let is_in_use = band_share > 0.0 || has_flow;
-    let glass = mix(GLASS_COLOUR, fluid_colour, select(0.0, 0.2, is_in_use));
+    let glass = mix(GLASS_COLOUR, fluid_colour, select(0.0, 0.16 + 0.3 * strength(tube.flow), is_in_use));
     let in_band = coverage(radius - band_radius) * step(1e-9, band_share);
 
     // Chevrons are light, except on a wide band of a light fluid.

@@ -181,6 +181,12 @@ pub(crate) struct Area {
 }
 
 impl Area {
+    /// Every tile that there is.
+    pub const MAP: Self = Self {
+        min: Tile::new(-MAX_COORDINATE, -MAX_COORDINATE),
+        max: Tile::new(MAX_COORDINATE, MAX_COORDINATE),
+    };
+
     pub fn footprint(at: Tile, size: Size) -> Self {
         Self {
             min: at,
@@ -217,6 +223,14 @@ impl Area {
             && other.min.x <= self.max.x
             && self.min.y <= other.max.y
             && other.min.y <= self.max.y
+    }
+
+    /// The tiles that both have, if there are any.
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        self.overlaps(other).then(|| Self {
+            min: Tile::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y)),
+            max: Tile::new(self.max.x.min(other.max.x), self.max.y.min(other.max.y)),
+        })
     }
 
     /// The smallest area that holds both.

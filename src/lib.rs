@@ -32,6 +32,7 @@ mod catalogue;
 mod circuit;
 mod cli;
 mod combat;
+mod cue;
 mod examples;
 mod explain;
 mod format;
@@ -54,9 +55,11 @@ mod saved;
 mod scene;
 mod sim;
 mod storage;
+mod storyboard;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod traces;
 mod tuning;
 #[cfg(feature = "gui")]
 mod ui;

@@ -30,3 +30,26 @@ pub(crate) fn capitalised(text: &str) -> String {
         None => String::new(),
     }
 }
+
+/// A name from a catalogue or a file, as words: "light-oil-cracking" is "light oil cracking".
+pub(crate) fn words(name: &str) -> String {
+    name.replace(['-', '_'], " ")
+}
+
+/// Cuts a text that has more than so many characters, and ends it with an ellipsis.
+pub(crate) fn shortened(text: &str, max_chars: usize) -> String {
+    if text.chars().nth(max_chars).is_none() {
+        return text.to_owned();
+    }
+    let start: String = text.chars().take(max_chars - 1).collect();
+    format!("{}…", start.trim_end())
+}
+
+/// Whether a text has every word of a search, in any case and order.
+pub(crate) fn matches_search(text: &str, search: &str) -> bool {
+    let text = words(text).to_lowercase();
+    words(search)
+        .to_lowercase()
+        .split_whitespace()
+        .all(|word| text.contains(word))
+}

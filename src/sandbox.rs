@@ -119,7 +119,7 @@ impl Sandbox {
     pub fn probe(&self, label: &str) -> Option<Probe> {
         let sim = self.scene.sim();
         let (label, probe) = sim.probes().find(|(name, _)| name.as_ref() == label)?;
-        let view = probe.view(label.clone(), sim, false)?;
+        let view = probe.view(label.clone(), sim)?;
         Some(Probe {
             fluid: view.fluid.map(|name| name.to_string()),
             amount: view.amount,

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use crate::geometry::Area;
 use crate::phrases::short_list;
-use crate::sim::{Edit, EditError, Event, Inverse, Simulation};
+use crate::sim::{Edit, EditError, Event, Inverse, Refill, Simulation};
+use crate::storyboard::ClipSettings;
 use crate::tuning::Choice;
 use crate::tuning::pipes::Solver;
 use crate::tuning::{self, Setting, Tuning, flow_rule, pipes};
@@ -29,6 +30,8 @@ pub(crate) struct Scene {
     pub about: Option<String>,
     /// The area that the camera showed.
     pub view: Option<Area>,
+    /// How it is to be recorded, once that has been chosen.
+    pub clip: Option<ClipSettings>,
 }
 
 /// A whole simulation of the scene's build, with some constants of its own.
@@ -90,21 +93,17 @@ impl Pane {
             .map(|key| self.sim.tuning().setting(key))
     }
 
-    /// Its title, or else what sets it apart: "legacy, water.friction 0.01".
-    pub fn heading(&self) -> String {
-        if let Some(title) = &self.title {
+    /// Its title, or else what sets it apart: "legacy, water friction 0.01".
+pub fn heading(&self) -> String {
+if let Some(title) = &self.title {
             return title.clone();
         }
-        let mut parts: Vec<String> = self
+        let keys = self
             .differing_keys
             .iter()
-            .filter(|key| *key != pipes::SOLVER.key)
-            .filter_map(|key| {
-                Some(format!(
-                    "{key} {}",
-                    self.setting_in_force(key)?.value_summary()
-                ))
-            })
+            .filter(|key| *key != pipes::SOLVER.key);
+        let mut parts: Vec<String> = keys
+            .filter_map(|key| Some(self.setting_in_force(key)?.in_words()))
             .collect();
         let differs_in = |key: &str| self.differing_keys.iter().any(|differing| differing == key);
         let names_its_rule = self.sim.solver() == Solver::Rule && differs_in(flow_rule::KEY);
@@ -170,6 +169,7 @@ impl Scene {
             title: None,
             about: None,
             view: None,
+            clip: None,
         }
     }
 
@@ -180,6 +180,15 @@ impl Scene {
 
     pub fn tick(&self) -> u64 {
         self.sim().tick()
+    }
+
+    /// The same build at tick 0, with fluid only in what [stores](crate::catalogue::Look::stores) it.
+    pub fn emptied(&self) -> Self {
+        let mut scene = self.clone();
+        for pane in &mut scene.panes {
+            pane.sim = pane.sim.rebuilt(None, Refill::OnlyStores);
+        }
+        scene
     }
 
     /// Replaces the panes. The constants that their settings leave out are those of the first.
@@ -272,12 +281,16 @@ impl Scene {
         common_inverse.map(|inverse| if is_exact { inverse } else { Inverse::None })
     }
 
-    /// Applies the events that are due, then runs one tick in every pane.
-    pub fn step(&mut self, skipped: &mut Vec<SkippedEvent>) {
+    pub fn apply_due_events(&mut self, skipped: &mut Vec<SkippedEvent>) {
         let now = self.tick();
         while let Some(event) = self.events.pop_front_if(|event| event.tick <= now) {
             self.apply(&event.edit, event.pane, skipped);
         }
+    }
+
+    /// Applies the events that are due, then runs one tick in every pane.
+    pub fn step(&mut self, skipped: &mut Vec<SkippedEvent>) {
+        self.apply_due_events(skipped);
         let is_heavy = self.sim().timings().total_ms() > MIN_MS_FOR_A_THREAD;
         let panes_per_thread = if is_heavy { 1 } else { MAX_PANES };
         self.panes

@@ -21,6 +21,10 @@ const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(8);
 /// The wait between attempts to draw into a window that is hidden, or whose device is gone.
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
 
+/// While a window is being resized or moved, these systems run a loop of their own. It passes on events, but does not
+/// come to rest in ours, so frames must be drawn from the events.
+const DRAWS_FROM_EVENTS: bool = cfg!(any(windows, target_os = "macos"));
+
 /// Asks, from any thread, for a frame to be drawn by this time.
 struct RepaintAt(Instant);
 
@@ -56,7 +60,13 @@ fn create_event_loop() -> Result<EventLoop<RepaintAt>> {
     // A missing keyboard library is a panic inside winit, whose message would only confuse.
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let built = panic::catch_unwind(|| EventLoop::with_user_event().build());
+    let built = panic::catch_unwind(|| {
+        let mut builder = EventLoop::with_user_event();
+        // The Quit of the usual menu ends the process at once. Without it Cmd+Q is a key, which asks about unsaved work.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+        builder.build()
+    });
     panic::set_hook(hook);
     match built {
         Ok(Ok(event_loop)) => Ok(event_loop),
@@ -130,14 +140,23 @@ impl ApplicationHandler<RepaintAt> for App {
 
     fn user_event(&mut self, _: &ActiveEventLoop, RepaintAt(when): RepaintAt) {
         self.repaint_at(when);
+        if DRAWS_FROM_EVENTS
+            && when <= Instant::now()
+            && let Some(window) = &self.window
+        {
+            window.request_redraw();
+        }
     }
 
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(window) = &mut self.window else {
             return;
         };
         if event == WindowEvent::CloseRequested {
             self.shell.ask_to_close();
+        } else if DRAWS_FROM_EVENTS && event == WindowEvent::RedrawRequested {
+            self.next_frame = Some(Instant::now());
+            self.run_frame_if_due(event_loop);
         } else if window.handle_event(&event) {
             self.repaint_at(Instant::now());
         }

@@ -14,14 +14,16 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use crate::render::{self, Gpu, Offscreen, Renderer};
+use crate::scene::MAX_PANES;
 use crate::sim::frame::Frame;
-use crate::ui::MapDrawing;
+use crate::ui::{MapDrawing, PREVIEW_TEXTURE};
+use crate::video::Compositor;
 
 /// What shows in the gaps between panes.
 const BACKGROUND: wgpu::Color = wgpu::Color {
-    r: 0.18,
-    g: 0.2,
-    b: 0.25,
+    r: 0.047,
+    g: 0.055,
+    b: 0.07,
     a: 1.0,
 };
 /// A pane's texture has exactly the pixels that it covers on screen.
@@ -32,8 +34,8 @@ pub(super) struct Screen {
     surface: wgpu::Surface<'static>,
     config: SurfaceConfiguration,
     egui: egui_wgpu::Renderer,
-    /// Pane `n` is egui's texture `User(n)`, since egui numbers them as they are registered.
     panes: Vec<PaneTexture>,
+    preview: Option<Compositor>,
     lost: Arc<AtomicBool>,
 }
 
@@ -60,9 +62,16 @@ impl Screen {
             dithering: false,
             ..Default::default()
         };
+        let mut egui = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
+        // egui numbers textures as they are registered, so the panes and then the preview take their numbers now.
+        let blank = Offscreen::new(&gpu, [1, 1])?;
+        for _ in 0..=MAX_PANES {
+            egui.register_native_texture(&gpu.device, &blank.view, PANE_FILTER);
+        }
         Ok(Self {
             lost: watch_for_loss(&gpu.device),
-            egui: egui_wgpu::Renderer::new(&gpu.device, config.format, options),
+            egui,
+            preview: None,
             gpu,
             surface,
             config,
@@ -106,48 +115,80 @@ impl Screen {
         self.surface.configure(&self.gpu.device, &self.config);
     }
 
-    /// Draws each frame into the texture of its pane.
-    pub fn draw_panes(&mut self, frames: &[Frame], drawing: &MapDrawing) -> Result<()> {
-        let size_px = drawing.pane_px.to_array().map(|side| side as u32);
-        for (index, frame) in frames.iter().enumerate() {
-            self.prepare_pane(index, size_px)?;
-            let pane = &mut self.panes[index];
-            pane.renderer.draw(
-                &self.gpu,
-                frame,
-                &drawing.camera,
-                &drawing.style,
-                &pane.target.view,
-                drawing.pane_px,
-            );
+    /// Fills the textures that the interface shows in place of the map.
+    pub fn draw_map(&mut self, frames: &[Frame], drawing: &MapDrawing) -> Result<()> {
+        match drawing {
+            MapDrawing::Panes {
+                pane_px,
+                camera,
+                style,
+            } => {
+                self.preview = None;
+                for (index, frame) in frames.iter().enumerate() {
+                    self.prepare_pane(index, pane_px.to_array().map(|side| side as u32))?;
+                    let pane = &mut self.panes[index];
+                    pane.renderer.draw(
+                        &self.gpu,
+                        frame,
+                        camera,
+                        style,
+                        &pane.target.view,
+                        *pane_px,
+                    );
+                }
+            }
+            MapDrawing::Preview { clip, shot } => {
+                let mut compositor = match self
+                    .preview
+                    .take()
+                    .filter(|compositor| compositor.can_draw(clip))
+                {
+                    Some(compositor) => compositor,
+                    None => {
+                        let compositor = Compositor::new(&self.gpu, clip)?;
+                        self.egui.update_egui_texture_from_wgpu_texture(
+                            &self.gpu.device,
+                            &compositor.picture.view,
+                            FilterMode::Linear,
+                            PREVIEW_TEXTURE,
+                        );
+                        compositor
+                    }
+                };
+                compositor.draw(&self.gpu, clip, shot);
+                self.preview = Some(compositor);
+            }
+            MapDrawing::Unchanged => {}
         }
         Ok(())
     }
 
     /// Makes a pane's texture if it has none, or has one of another size.
     fn prepare_pane(&mut self, index: usize, size_px: [u32; 2]) -> Result<()> {
-        let device = &self.gpu.device;
-        let Some(pane) = self.panes.get_mut(index) else {
-            let target = Offscreen::new(&self.gpu, size_px)?;
-            self.egui
-                .register_native_texture(device, &target.view, PANE_FILTER);
-            self.panes.push(PaneTexture {
+        if self
+            .panes
+            .get(index)
+            .is_some_and(|pane| pane.size_px == size_px)
+        {
+            return Ok(());
+        }
+        let target = Offscreen::new(&self.gpu, size_px)?;
+        self.egui.update_egui_texture_from_wgpu_texture(
+            &self.gpu.device,
+            &target.view,
+            PANE_FILTER,
+            TextureId::User(index as u64),
+        );
+        match self.panes.get_mut(index) {
+            Some(pane) => {
+                pane.target = target;
+                pane.size_px = size_px;
+            }
+            None => self.panes.push(PaneTexture {
                 renderer: Renderer::new(&self.gpu),
                 target,
                 size_px,
-            });
-            return Ok(());
-        };
-        if pane.size_px != size_px {
-            pane.target = Offscreen::new(&self.gpu, size_px)?;
-            pane.size_px = size_px;
-            let id = TextureId::User(index as u64);
-            self.egui.update_egui_texture_from_wgpu_texture(
-                device,
-                &pane.target.view,
-                PANE_FILTER,
-                id,
-            );
+            }),
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Icon, Window};
 
 use super::screen::Screen;
+use crate::overlay::fonts::MissingLetters;
 use crate::ui::Shell;
 
 const MIN_SIZE: LogicalSize<f64> = LogicalSize::new(800.0, 480.0);
@@ -24,6 +25,7 @@ pub(super) struct AppWindow {
     input: egui_winit::State,
     window: Arc<Window>,
     title: String,
+    missing_letters: MissingLetters,
 }
 
 impl AppWindow {
@@ -41,6 +43,11 @@ impl AppWindow {
             .with_min_inner_size(MIN_SIZE)
             .with_maximized(preferences.maximised)
             .with_window_icon(icon());
+        // A Wayland compositor knows a window by this name.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+            attributes, "fluidbox", "fluidbox",
+        );
         let window = event_loop
             .create_window(attributes)
             .context("cannot open a window")?;
@@ -59,12 +66,17 @@ impl AppWindow {
             input,
             window,
             title,
+            missing_letters: MissingLetters::default(),
         })
     }
 
     /// Returns whether the event calls for a frame.
     pub fn handle_event(&mut self, event: &WindowEvent) -> bool {
         self.input.on_window_event(&self.window, event).repaint
+    }
+
+    pub fn request_redraw(&self) {
+        self.window.request_redraw();
     }
 
     /// Its size in logical pixels.
@@ -94,6 +106,10 @@ impl AppWindow {
         shell.intercept(&mut raw_input);
         let mut drawing = None;
         let mut output = ctx.run_ui(raw_input, |ui| drawing = Some(shell.show(ui)));
+        if let Some(warning) = self.missing_letters.check(ctx, &output.shapes) {
+            shell.warn(&warning);
+            ctx.request_repaint();
+        }
         let platform_output = std::mem::take(&mut output.platform_output);
         self.input
             .handle_platform_output(&self.window, platform_output);
@@ -111,7 +127,7 @@ impl AppWindow {
         let (Some(target), Some(drawing)) = (target, drawing) else {
             return false;
         };
-        if let Err(error) = screen.draw_panes(&shell.snapshot().frames, &drawing) {
+        if let Err(error) = screen.draw_map(&shell.snapshot().frames, &drawing) {
             shell.warn(&error.to_string());
         }
         let meshes = ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);

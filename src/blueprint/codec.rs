@@ -84,6 +84,16 @@ pub(super) fn unpack(text: &str) -> Result<Unpacked<'_>, Error> {
     Err(what_else_it_is(text))
 }
 
+/// The content of the string that follows a prefix, at the first place in a text where one does. Returns `None` if
+/// there is no such place.
+pub(super) fn unpack_after(prefix: &str, text: &str) -> Option<Result<Vec<u8>, Error>> {
+    let mut rests = text
+        .match_indices(prefix)
+        .map(|(offset, _)| &text[offset + prefix.len()..]);
+    let base64 = rests.find_map(|rest| rest.trim_start_matches(is_filler).strip_prefix('0'))?;
+    Some(unpack_base64(base64).map(|unpacked| unpacked.json.into_owned()))
+}
+
 /// The error for a text that holds neither a string nor a blueprint's JSON.
 fn what_else_it_is(text: &str) -> Error {
     if text.is_empty() {

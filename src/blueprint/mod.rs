@@ -20,13 +20,17 @@ mod feed;
 mod import;
 mod modules;
 mod original;
+mod preview;
+mod share;
 #[cfg(test)]
 pub(crate) mod tests;
 mod versions;
 
-pub(crate) use book::{BookIndex, Content};
+pub(crate) use book::BookIndex;
 pub(crate) use codec::looks_like_blueprint;
 pub(crate) use error::Error;
 pub(crate) use export::{EXPORT_GAMES, Export, default_game, export};
 pub(crate) use feed::{Feed, feed};
 pub(crate) use import::{Import, NameCounts, Summary};
+pub(crate) use preview::{Cell, Preview};
+pub(crate) use share::{Extent, ShareError, Shared, read_shared, share};

@@ -8,6 +8,7 @@ use super::fluids::{FluidId, Fluids};
 use super::look::Look;
 use super::version::Version;
 use crate::geometry::{Direction, Size, Tile};
+use crate::phrases::words;
 use crate::tuning::pipes::Game;
 
 /// A kind of entity, as it stands facing north.
@@ -330,6 +331,26 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
+    /// Its name as words. A version of a recipe has the title of the recipe.
+    pub fn title(&self) -> String {
+        words(self.of.as_ref().unwrap_or(&self.name))
+    }
+
+    /// What a machine that works it is labelled with. That is its title, unless the game shows no recipe there.
+    pub fn product_title(&self) -> String {
+        let title = self.title();
+        match title.as_str() {
+            "boiling" | "heat exchange" => "steam".to_owned(),
+            _ if self.makes_nothing() && title.ends_with("power") => "power".to_owned(),
+            _ => title,
+        }
+    }
+
+    /// Whether it only turns a fluid into power or thrust.
+    pub fn makes_nothing(&self) -> bool {
+        self.outputs.is_empty() && self.items.is_empty()
+    }
+
     pub fn empties_barrels(&self) -> bool {
         self.name.starts_with("empty-")
     }

@@ -41,6 +41,11 @@ pub(crate) enum Look {
 }
 
 impl Look {
+    /// Whether it is there to hold fluid, so that its amount says more than its flow.
+    pub fn stores(self) -> bool {
+        matches!(self, Self::Tank | Self::Basin | Self::Wagon)
+    }
+
     /// Whether turning it changes anything. An entity with no front is left facing north, so that
     /// its line in a file stays short.
     pub fn has_a_front(self) -> bool {

@@ -128,7 +128,7 @@ impl fmt::Display for Text<'_> {
                 sim.tick()
             )?,
         }
-        for line in production.lines(sim.fluids()) {
+        for line in production.lines(sim.fluids(), str::to_owned) {
             write!(f, "\n  {line}")?;
         }
         for caveat in sim.caveats() {

@@ -4,19 +4,20 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::counts::CountsReport;
 use super::{console, files};
-use crate::blueprint::{self, BookIndex, Feed, NameCounts, Summary};
+use crate::blueprint::{self, BookIndex, Feed, NameCounts, Shared, Summary};
+use crate::phrases::count;
 use crate::scene::Scene;
 use crate::storage;
 use crate::tuning::Choice;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A file with a blueprint string or its JSON; - is standard input
+    /// A file with a blueprint string, its JSON or a shared line; - is standard input
     file: PathBuf,
     /// The scene file to write
     #[arg(short, long, value_name = "SCENE")]
@@ -35,14 +36,51 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     files::ensure_distinct("-o", &args.output, "blueprint", &args.file)?;
     let text = files::read_input(&args.file)?;
-    let (scene, report) =
-        import(&text, args).with_context(|| format!("cannot import {}", args.file.display()))?;
+    let cannot_import = || format!("cannot import {}", args.file.display());
+    if let Some(shared) = blueprint::read_shared(&text) {
+        return import_shared(shared.with_context(cannot_import)?, args);
+    }
+    let (scene, report) = import(&text, args).with_context(cannot_import)?;
     storage::save_scene(&scene, &args.output, |_| {})?;
     if args.json {
         console::print_json(&report)
     } else {
         console::print(report)
     }
+}
+
+fn import_shared(Shared { opened, .. }: Shared, args: &Args) -> Result<()> {
+    ensure!(
+        args.page.is_none(),
+        "this is a shared line, which has no pages; leave --page out"
+    );
+    for warning in &opened.warnings {
+        console::warn(warning);
+    }
+    let mut scene = opened.scene;
+    if args.feed {
+        let feed = blueprint::feed(scene.sim(), None);
+        let mut skipped = Vec::new();
+        for edit in feed.edits() {
+            scene.apply(&edit, None, &mut skipped);
+        }
+        skipped.into_iter().for_each(console::warn);
+        feed.lines(scene.sim().fluids())
+            .into_iter()
+            .for_each(console::note);
+    }
+    storage::save_scene(&scene, &args.output, |_| {})?;
+    let sim = scene.sim();
+    if args.json {
+        return console::print_json(&serde_json::json!({
+            "label": scene.title, "solver": sim.solver().name(), "game": sim.game().name(), "counts": CountsReport::of(sim),
+        }));
+    }
+    console::print(format!(
+        "Imported a shared scene of {}; its solver is {}.",
+        count(sim.world().len(), "entity"),
+        sim.solver().name()
+    ))
 }
 
 fn import(text: &str, args: &Args) -> Result<(Scene, Report), blueprint::Error> {

@@ -48,9 +48,9 @@ enum Command {
     Sweep(sweep::Args),
     /// Write constants, a rule and their report card as a page, as data and as a mod
     HandOver(hand_over::Args),
-    /// Make a scene from a Factorio blueprint string
+    /// Make a scene from a Factorio blueprint string or a shared line
     Import(import::Args),
-    /// Print a scene as a Factorio blueprint string
+    /// Print a scene as a Factorio blueprint string or a shared line
     Export(export::Args),
     /// Time the hot loops
     Bench(bench::Args),

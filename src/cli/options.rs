@@ -11,7 +11,7 @@ use crate::tuning::pipes::SOLVER;
 use crate::tuning::{Choice, FlowRule, flow_rule};
 
 /// Lets clap read an enum whose own module should not know about the command line. It takes the
-/// enum's `name()` for each variant, or else the names that are listed.
+/// enum's `name()` for each variant.
 macro_rules! value_enum {
     ($type:ty) => {
         impl clap::ValueEnum for $type {
@@ -21,17 +21,6 @@ macro_rules! value_enum {
 
             fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
                 Some(self.name().into())
-            }
-        }
-    };
-    ($type:ty { $($variant:ident => $name:literal,)+ }) => {
-        impl clap::ValueEnum for $type {
-            fn value_variants<'a>() -> &'a [Self] {
-                &[$(Self::$variant),+]
-            }
-
-            fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-                Some(match self { $(Self::$variant => $name.into()),+ })
             }
         }
     };

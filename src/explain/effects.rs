@@ -2,6 +2,7 @@
 
 use crate::catalogue::Fluids;
 use crate::numbers;
+use crate::phrases::words;
 use crate::sim::{MIN_LISTED_PER_S, Movement, Production};
 
 /// A smaller change, as a share of the greater figure, could be the error of a run.
@@ -54,7 +55,7 @@ impl Effects {
         let items_before = before.items();
         for (item, per_s) in after.items() {
             add_rate(
-                item.replace('-', " "),
+                words(item),
                 items_before.get(item).copied().unwrap_or(0.0),
                 per_s,
                 false,

@@ -9,19 +9,20 @@ use super::error::ReadError;
 use super::json::{Json, Object, ParseError};
 use super::settings::{OutOfRange, SettingsReader};
 use super::values::{read_area, read_biter_size, read_point};
-use super::{FORMAT, entities, events, fluids, parts, state, text};
+use super::{FORMAT, direction, entities, events, fluids, parts, state, text};
 use crate::catalogue::{BiterSize, Fluids};
 use crate::geometry::{Area, Tile};
 use crate::saved::v2;
 use crate::scene::MAX_PANES;
 use crate::sim::{EditError, Event, Progress, SimulationBuilder};
+use crate::storyboard::ClipSettings;
 use crate::tuning::pipes::{SOLVER, Solver};
 use crate::tuning::{Choice, Setting, Tuning, flow_rule};
 use crate::world::{EntityDef, MAX_BOXES};
 
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 19] = [
     "format", "solver", "game", "rule", "title", "about", "tick", "view", "set", "fluids", "panes",
-    "entities", "biters", "notes", "wires", "scenery", "events", "state",
+    "entities", "biters", "notes", "wires", "scenery", "events", "clip", "state",
 ];
 /// Progress is reported after this many entities.
 const ENTITIES_PER_BATCH: usize = 1 << 16;
@@ -39,6 +40,7 @@ pub(super) struct Draft {
     pub title: Option<String>,
     pub about: Option<String>,
     pub view: Option<Area>,
+    pub clip: Option<ClipSettings>,
     /// `None` if the file has none that can be used.
     pub state: Option<v2::State>,
     pub warnings: Vec<String>,
@@ -97,6 +99,7 @@ fn read_draft(text: &str, progress: Progress<'_>) -> Result<Draft, ParseError> {
         title: file.read("title", Json::scalar)?.map(String::from),
         about: file.read("about", Json::scalar)?.map(String::from),
         view: file.read("view", read_area)?,
+        clip: file.read("clip", direction::read_clip)?,
         state: None,
         warnings: settings.into_warnings(),
     };

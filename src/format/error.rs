@@ -36,6 +36,11 @@ impl ReadError {
                 "this is a blueprint string, not a scene; bring it in with `fluidbox import`",
             );
         }
+        if start.starts_with("fluidbox") {
+            return whole(
+                "this is a shared line, not a scene's file; bring it in with `fluidbox import`",
+            );
+        }
         let line = error.line();
         if error.is_eof() {
             let message = "the file is cut short, or a bracket, quote or comment is not closed";

@@ -5,15 +5,16 @@ use glam::Vec2;
 use super::json::{Json, Object, ParseError};
 use super::settings::{self, SettingsReader};
 use super::values::{area, list, object, point, quoted, read_area, read_biter_size, read_point};
-use super::{entities, parts};
+use super::{direction, entities, parts};
 use crate::catalogue::Fluids;
+use crate::cue::USUAL_SIGN_TICKS;
 use crate::geometry::Tile;
 use crate::scene::MAX_PANES;
 use crate::sim::{BasinEdit, Edit, Event};
 use crate::world::Order;
 
 /// The keys of each sort of event. The first says which sort it is.
-const EVENT_KEYS: [&[&str]; 18] = [
+const EVENT_KEYS: [&[&str]; 23] = [
     &["place"],
     &["remove"],
     &["change", "to"],
@@ -32,8 +33,13 @@ const EVENT_KEYS: [&[&str]; 18] = [
     &["demolish"],
     &["wire"],
     &["unwire"],
+    &["camera", "ticks"],
+    &["pace", "ticks"],
+    &["hold"],
+    &["arrow", "text", "ticks"],
+    &["ring", "radius", "text", "ticks"],
 ];
-const DEFAULT_CAPTION_TICKS: u32 = 180;
+
 /// The numbers of a stir are clamped to this, which is far outside any basin.
 const MAX_STIR_VALUE: f64 = 1e4;
 
@@ -91,13 +97,16 @@ pub(super) fn read_edit(
         "stir" => Edit::Basin(value.tile()?, read_stir(&mut object)?),
         "caption" => {
             let ticks = object.read("ticks", Json::whole)?;
-            Edit::Caption(value.text()?.into(), ticks.unwrap_or(DEFAULT_CAPTION_TICKS))
+            Edit::Caption(value.text()?.into(), ticks.unwrap_or(USUAL_SIGN_TICKS))
         }
         "note" => Edit::Note(object.require("at")?.tile()?, value.text()?.into()),
         "scenery" => Edit::Scenery(value.each(parts::read_scenery)?),
         "demolish" => Edit::Demolish(value.each(parts::read_scenery)?),
         "wire" => Edit::Wire(value.each(parts::read_wire)?),
         "unwire" => Edit::Unwire(value.each(parts::read_wire)?),
+        "camera" | "pace" | "hold" | "arrow" | "ring" => {
+            Edit::Cue(direction::read_cue(keys[0], value, &mut object)?)
+        }
         other => unreachable!("the event \"{other}\" has keys and no reader"),
     })
 }
@@ -170,6 +179,7 @@ fn edit_entries(edit: &Edit, fluids: &Fluids) -> Vec<Entry> {
         Edit::Clear(cleared) => vec![("clear", area(*cleared))],
         Edit::Basin(tile, edit) => basin_entries(*tile, *edit),
         Edit::Caption(text, ticks) => vec![("caption", quoted(text)), ("ticks", ticks.to_string())],
+        Edit::Cue(cue) => direction::cue_entries(cue),
         Edit::Note(tile, text) => vec![("note", quoted(text)), ("at", tile.to_string())],
         Edit::Scenery(pieces) => vec![("scenery", list(pieces.iter().map(parts::scenery)))],
         Edit::Demolish(pieces) => vec![("demolish", list(pieces.iter().map(parts::scenery)))],

@@ -3,6 +3,7 @@
 //! Reading goes from bytes to plain JSON (`text`), to a draft of all that the file says (`draft`),
 //! to a scene (`read`). `docs/scene-format.md` describes the file.
 
+mod direction;
 mod draft;
 mod entities;
 mod error;
@@ -25,7 +26,7 @@ pub(crate) use events::write_edit;
 pub(crate) use preset::Preset;
 pub(crate) use read::{OpenedScene, read_edit, read_scene, read_scene_with_progress};
 pub(crate) use text::decode;
-pub(crate) use write::{to_text, write_scene};
+pub(crate) use write::{to_listing, to_text, write_scene};
 
 /// The number in a file's `format` key. It goes up only when a key changes its meaning.
 const FORMAT: u32 = 1;

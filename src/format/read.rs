@@ -119,6 +119,7 @@ fn build_scene(draft: Draft, progress: Progress<'_>) -> Result<OpenedScene, Read
         title: draft.title,
         about: draft.about,
         view: draft.view,
+        clip: draft.clip,
     };
     Ok(OpenedScene {
         scene,

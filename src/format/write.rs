@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::state::{self, Checksum};
 use super::values::{area, object, point, quoted};
-use super::{FORMAT, entities, events, fluids, parts, settings};
+use super::{FORMAT, direction, entities, events, fluids, parts, settings};
 use crate::catalogue::{BiterSize, FluidId};
 use crate::pipes::Steps;
 use crate::saved::v2;
@@ -45,6 +45,13 @@ pub(crate) fn to_text(scene: &Scene) -> String {
     let mut bytes = Vec::new();
     write_scene(scene, &mut bytes, |_| {}).expect("memory can be written");
     String::from_utf8(bytes).expect("a scene is written as text")
+}
+
+/// The readable part of a file alone, which is the whole of a scene that has not run.
+pub(crate) fn to_listing(scene: &Scene) -> String {
+    let mut bytes = Vec::new();
+    write_listing(scene, &mut bytes, None, |_| {}).expect("memory can be written");
+    String::from_utf8(bytes).expect("a scene is written as text") + "}"
 }
 
 /// Whether the scene holds anything that the readable part of a file would lose.
@@ -126,6 +133,9 @@ fn write_heading(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
     }
     if let Some(view) = scene.view {
         write_key(out, "view", &area(view))?;
+    }
+    if let Some(clip) = &scene.clip {
+        write_key(out, "clip", &direction::clip(clip))?;
     }
     let rule = sim.tuning().setting(flow_rule::KEY);
     if rule.value.is_some() {

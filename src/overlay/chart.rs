@@ -1,6 +1,6 @@
 //! What every plot has in common: its colours, its axes and its key.
 
-use egui::{Color32, RichText, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use egui::{Color32, Painter, Pos2, Sense, Shape, Stroke, TextStyle, Ui, Vec2, WidgetInfo, vec2};
 use egui_plot::{GridMark, LineStyle, Plot};
 
 use super::colours::TEXT;
@@ -90,24 +90,32 @@ fn unfaded_mark(value: f64, axis_range: f64) -> GridMark {
 
 /// Adds one entry to a plot's key: a sample of a line, and its label.
 pub(crate) fn key(ui: &mut Ui, label: &str, colour: Color32, style: LineStyle) {
-    const SAMPLE_SIZE: Vec2 = vec2(26.0, 12.0);
-    const DASH_GAP: f32 = 4.0;
     const ENTRY_GAP: f32 = 6.0;
+    // An entry wraps as a whole, so that no label is parted from its sample.
+    let text =
+        ui.painter()
+            .layout_no_wrap(label.to_owned(), TextStyle::Body.resolve(ui.style()), TEXT);
+    let size = vec2(
+        SAMPLE_WIDTH + 2.0 * ENTRY_GAP + text.size().x,
+        text.size().y,
+    );
+    let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Label, true, label));
+    paint_sample(ui.painter(), rect.left_center(), colour, style);
+    ui.painter()
+        .galley(rect.min + vec2(SAMPLE_WIDTH + ENTRY_GAP, 0.0), text, TEXT);
+}
 
-    let (rect, _) = ui.allocate_exact_size(SAMPLE_SIZE, Sense::hover());
-    let ends = [rect.left_center(), rect.right_center()];
-    let stroke = Stroke::new(LINE_WIDTH, colour);
-    ui.painter().extend(match style {
+pub(crate) const SAMPLE_WIDTH: f32 = 24.0;
+
+/// Paints a short piece of a line, from a point rightwards.
+pub(crate) fn paint_sample(painter: &Painter, start: Pos2, colour: Color32, style: LineStyle) {
+    const DASH_GAP: f32 = 4.0;
+    let ends = [start, start + vec2(SAMPLE_WIDTH, 0.0)];
+    let stroke = Stroke::new(LINE_WIDTH + 0.5, colour);
+    painter.extend(match style {
         LineStyle::Solid => vec![Shape::line_segment(ends, stroke)],
         LineStyle::Dashed { length } => Shape::dashed_line(&ends, stroke, length, DASH_GAP),
         LineStyle::Dotted { spacing } => Shape::dotted_line(&ends, colour, spacing, LINE_WIDTH),
     });
-
-    let text_colour = if ui.visuals().dark_mode {
-        TEXT
-    } else {
-        Color32::BLACK
-    };
-    ui.label(RichText::new(label).color(text_colour));
-    ui.add_space(ENTRY_GAP);
 }

@@ -6,22 +6,27 @@ use super::colours::{DIM_TEXT, PLATE, TEXT, to_color32};
 use super::painter::OverlayPainter;
 use crate::geometry::Area;
 use crate::numbers;
-use crate::render::palette::AMBER;
-use crate::sim::frame::{Alert, EntityView, Frame};
+use crate::render::palette::{AMBER, BACKED_UP};
+use crate::sim::frame::{Alert, EntityView, Frame, View};
 
 const SMALL_FONT_SIZE: f32 = 11.0;
 const ALERT_COLOUR: Color32 = to_color32(AMBER);
-const BACKED_UP_COLOUR: Color32 = Color32::from_rgb(150, 200, 255);
+const BACKED_UP_COLOUR: Color32 = to_color32(BACKED_UP);
 
-/// The entities that are in the pane, each with its rectangle.
-fn visible_entities<'a>(
+/// Those of the wanted entities that are in the pane, each with its rectangle.
+pub(super) fn visible_entities<'a>(
     painter: &'a OverlayPainter,
     frame: &'a Frame,
+    is_wanted: fn(&EntityView) -> bool,
 ) -> impl Iterator<Item = (&'a EntityView, Rect)> {
-    frame.entities.iter().filter_map(|entity| {
-        let rect = painter.screen_from_area(Area::footprint(entity.at, entity.size));
-        painter.is_visible(rect).then_some((entity, rect))
-    })
+    frame
+        .entities
+        .iter()
+        .filter(move |entity| is_wanted(entity))
+        .filter_map(|entity| {
+            let rect = painter.screen_from_area(Area::footprint(entity.at, entity.size));
+            painter.is_visible(rect).then_some((entity, rect))
+        })
 }
 
 /// Paints the notes and returns their rectangles. Notes are lettering on the ground, so they grow
@@ -75,7 +80,7 @@ pub(super) fn paint_build_order(painter: &OverlayPainter, frame: &Frame) {
     const DIGIT_WIDTH_EMS: f32 = 0.57;
     const PADDING_EMS: f32 = 0.3;
 
-    for (entity, rect) in visible_entities(painter, frame) {
+    for (entity, rect) in visible_entities(painter, frame, |_| true) {
         let digits = entity.order.checked_ilog10().unwrap_or(0) + 1;
         let width_ems = DIGIT_WIDTH_EMS * digits as f32 + PADDING_EMS;
         let font_size = (rect.width() / width_ems / painter.scale)
@@ -105,7 +110,11 @@ pub(super) fn paint_alerts(painter: &OverlayPainter, frame: &Frame, obstacles: &
     const REASON_WRAP_WIDTH: f32 = 120.0;
 
     let shows_reasons = painter.points_per_tile() >= MIN_POINTS_PER_TILE_FOR_REASONS;
-    let alerts = visible_entities(painter, frame)
+    // From afar, a machine's colour tells its state.
+    if frame.view.pixels_per_tile < View::SCHEMATIC_BELOW {
+        return;
+    }
+    let alerts = visible_entities(painter, frame, |entity| entity.alert.is_some())
         .filter_map(|(entity, rect)| Some((entity.alert.as_ref()?, rect)))
         // That is no fault, and the map shows it with a quieter sign.
         .filter(|(alert, _)| **alert != Alert::Held);
@@ -185,7 +194,7 @@ pub(super) fn paint_caveat_marks(painter: &OverlayPainter, frame: &Frame) {
     const MAX_MARKS: usize = 400;
     const RADIUS: f32 = 6.5;
 
-    let marked = visible_entities(painter, frame).filter(|(entity, _)| entity.has_caveat);
+    let marked = visible_entities(painter, frame, |entity| entity.has_caveat);
     for (_, rect) in marked.take(MAX_MARKS) {
         let radius = RADIUS * painter.scale;
         let centre = rect.right_top() + vec2(-0.5, 0.5) * radius;

@@ -6,9 +6,13 @@ use egui::{Align2, Color32, Galley, Mesh, Pos2, Rect, Vec2, pos2, vec2};
 
 use super::colours::{DIM_TEXT, TEXT, to_color32};
 use super::painter::{OverlayPainter, PLATE_PADDING};
+use crate::catalogue::Rgb;
 use crate::numbers;
-use crate::render::palette::{FULL_FLOW_PER_S, Palette, Ramp, flow_share};
-use crate::sim::frame::{BasinShading, Frame, Shading};
+use crate::phrases::shortened;
+use crate::render::palette::{
+    AMBER, BACKED_UP, FULL_FLOW_PER_S, Palette, Ramp, WORKING, flow_share,
+};
+use crate::sim::frame::{BasinShading, Frame, Shading, View};
 
 const FONT_SIZE: f32 = 12.0;
 const ROW_HEIGHT: f32 = 17.0;
@@ -16,10 +20,17 @@ const ROW_HEIGHT: f32 = 17.0;
 const GAP: f32 = 4.0;
 
 const MAX_FLUIDS: usize = 16;
+const MAX_NAME_CHARS: usize = 24;
+/// What the colours of machines mean from afar.
+const STATES: [(&str, Rgb); 3] = [
+    ("working", WORKING),
+    ("starved", AMBER),
+    ("backed up", BACKED_UP),
+];
 /// The room for the dot before a fluid's name, and also the space after the name.
 const SWATCH_WIDTH: f32 = 15.0;
 /// The list of fluids wraps at this share of the picture's width.
-const FLUIDS_WIDTH_SHARE: f32 = 0.7;
+const FLUIDS_WIDTH_SHARE: f32 = 0.9;
 
 const SCALE_PLATE_SIZE: Vec2 = vec2(236.0, 50.0);
 const SCALE_BAR_HEIGHT: f32 = 9.0;
@@ -56,6 +67,8 @@ struct FluidEntry {
     offset: Vec2,
     colour: Color32,
     name: Arc<Galley>,
+    /// It is a state of machines, and no fluid.
+    is_block: bool,
 }
 
 /// Paints the name and colour of each fluid in the scene, if there is any.
@@ -71,20 +84,32 @@ fn paint_fluids(
     let palette = Palette::new(frame, colour_blind);
     let swatch_width = SWATCH_WIDTH * painter.scale;
     let row_height = ROW_HEIGHT * painter.scale;
-    let max_width = painter.rect.width() * FLUIDS_WIDTH_SHARE;
+    let max_width = painter.text_rect.width() * FLUIDS_WIDTH_SHARE;
 
     let mut entries = Vec::new();
     let mut cursor = Vec2::ZERO;
     let mut list_size = Vec2::ZERO;
-    for (name, colour) in frame.fluids.iter().take(MAX_FLUIDS) {
-        let name = painter.layout(&name.replace('-', " "), FONT_SIZE, TEXT);
+    let fluids = frame
+        .fluids
+        .iter()
+        .take(MAX_FLUIDS)
+        .map(|(name, colour)| (&**name, palette.fluid(*colour), false));
+    let has_blocks = frame.view.pixels_per_tile < View::SCHEMATIC_BELOW
+        && frame.entities.iter().any(|entity| entity.recipe.is_some());
+    let states = STATES
+        .iter()
+        .filter(|_| has_blocks)
+        .map(|&(name, colour)| (name, colour, true));
+    for (name, colour, is_block) in fluids.chain(states) {
+        let name = painter.layout(&shortened(name, MAX_NAME_CHARS), FONT_SIZE, TEXT);
         let width = swatch_width + name.size().x;
         if cursor.x > 0.0 && cursor.x + width > max_width {
             cursor = vec2(0.0, cursor.y + row_height);
         }
         entries.push(FluidEntry {
             offset: cursor,
-            colour: to_color32(palette.fluid(*colour)),
+            colour: to_color32(colour),
+            is_block,
             name,
         });
         list_size = list_size.max(cursor + vec2(width, row_height));
@@ -98,7 +123,12 @@ fn paint_fluids(
     for entry in entries {
         let left_centre = plate.min + padding + entry.offset + vec2(0.0, row_height / 2.0);
         let dot = left_centre + vec2(dot_radius, 0.0);
-        painter.egui.circle_filled(dot, dot_radius, entry.colour);
+        let rounding = if entry.is_block { 0.0 } else { dot_radius };
+        painter.egui.rect_filled(
+            Rect::from_pos(dot).expand(dot_radius),
+            rounding,
+            entry.colour,
+        );
         let name_offset = vec2(swatch_width, -entry.name.size().y / 2.0);
         painter.text(left_centre + name_offset, entry.name);
     }

@@ -1,129 +1,232 @@
 //! The text and signs over the map, and the plot beside it, for the window and for video alike.
 //!
-//! Lengths are in egui's points. Nothing here keeps state, so the same frame always gives the same
-//! picture. An *obstacle* is the rectangle of something already painted, which later text avoids.
+//! Lengths are in egui's points. An *obstacle* is the rectangle of something already painted, which later text avoids.
 
 pub(crate) mod chart;
 mod colours;
+pub(crate) mod fonts;
+pub(crate) mod icon;
 mod labels;
 mod legend;
 mod options;
 mod painter;
 mod panes;
-mod plot;
+pub(crate) mod plot;
+mod probe_colours;
 mod probes;
+pub(crate) mod product_icons;
 mod production;
+mod products;
+mod signs;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use colours::to_color32;
-use colours::{DIM_TEXT, TEXT};
-use egui::{Align2, Painter, Rect, pos2};
+use colours::{DIM_TEXT, PLATE_EDGE, TEXT};
+use egui::{Align2, Painter, Rect, Stroke, StrokeKind, pos2, vec2};
 pub(crate) use options::OverlayOptions;
 use painter::OverlayPainter;
 pub(crate) use panes::{Pane, is_better_stacked, pane_rects};
-pub(crate) use plot::{Quantity, plot};
+pub(crate) use probe_colours::ProbeColours;
+use probes::CardPlaces;
 
 use crate::catalogue::TICKS_PER_S;
 use crate::numbers;
+use crate::phrases::shortened;
 use crate::render::Camera;
-use crate::sim::frame::Shading;
+use crate::render::palette::Palette;
+use crate::sim::frame::{Frame, Shading};
+use crate::storyboard::{Part, Storyboard};
 
 /// The font size of titles and captions.
 const HEADING_FONT_SIZE: f32 = 19.0;
+const MAX_TITLE_CHARS: usize = 64;
 const TICK_FONT_SIZE: f32 = 13.0;
 /// A caption wraps at this share of the picture's width.
 const CAPTION_WIDTH_SHARE: f32 = 0.86;
 
-/// Paints over each pane, and once over them all what they share: the legend, tick and caption.
-pub(crate) fn paint(
-    painter: &Painter,
-    panes: &[Pane<'_>],
-    camera: &Camera,
-    options: &OverlayOptions,
-) {
-    let Some(first) = panes.first() else { return };
-    let whole = panes
-        .iter()
-        .fold(first.rect, |whole, pane| whole.union(pane.rect));
-    let shared = OverlayPainter::new(painter, whole, camera, options.scale);
+/// What the overlay remembers from one picture to the next, so that a probe keeps its colour and its card its place.
+#[derive(Clone, Default)]
+pub(crate) struct Overlay {
+    pub colours: ProbeColours,
+    cards: CardPlaces,
+}
 
-    let legend = if options.legend {
-        legend::paint(&shared, first.frame, options.colour_blind)
-    } else {
-        None
-    };
-    let mut shared_obstacles = Vec::from_iter(legend);
-    if options.tick {
-        shared_obstacles.push(paint_tick(&shared, first.frame.tick));
+/// What one picture shows.
+pub(crate) struct Picture<'a> {
+    pub panes: &'a [Pane<'a>],
+    pub camera: &'a Camera,
+    pub options: &'a OverlayOptions,
+    pub storyboard: &'a Storyboard,
+    /// No text is put outside this.
+    pub text_rect: Rect,
+    /// What others have put over the map, such as toasts.
+    pub obstacles: &'a [Rect],
+}
+
+impl Overlay {
+    pub fn with_colours(colours: ProbeColours) -> Self {
+        Self {
+            colours,
+            ..Self::default()
+        }
     }
 
-    for pane in panes {
-        let painter = OverlayPainter::new(painter, pane.rect, camera, options.scale);
-        let obstacles = obstacles_in(pane, panes, &shared_obstacles);
-        paint_pane(&painter, pane, options, obstacles);
+    /// Paints over each pane, and once over them all what they share: the legend, tick and caption.
+    pub fn paint(&mut self, painter: &Painter, picture: &Picture<'_>) {
+        let Picture { panes, options, .. } = *picture;
+        let Some(first) = panes.first() else { return };
+        for pane in panes {
+            self.colours.add_new(pane.frame, options.colour_blind);
+        }
+        let painter_for = |rect| {
+            OverlayPainter::new(
+                painter,
+                rect,
+                picture.text_rect,
+                picture.camera,
+                options.scale,
+            )
+        };
+        let shared = painter_for(
+            panes
+                .iter()
+                .fold(first.rect, |whole, pane| whole.union(pane.rect)),
+        );
+        // What the panes share is painted last, to be on top, but they must know where it will be.
+        let shared_obstacles = paint_shared(&shared.faded(0.0), picture);
+        for (index, pane) in panes.iter().enumerate() {
+            let mut obstacles = obstacles_in(pane, panes, &shared_obstacles);
+            obstacles.extend(picture.obstacles);
+            self.paint_pane(&painter_for(pane.rect), picture, index, obstacles);
+        }
+        paint_shared(&shared, picture);
     }
 
-    if options.caption
-        && let Some(caption) = &first.frame.caption
-    {
-        paint_caption(&shared, caption, legend);
+    fn paint_pane(
+        &mut self,
+        painter: &OverlayPainter,
+        picture: &Picture<'_>,
+        index: usize,
+        mut obstacles: Vec<Rect>,
+    ) {
+        let Pane { frame, title, .. } = picture.panes[index];
+        let options = picture.options;
+        if picture.panes.len() > 1 {
+            painter.egui.rect_stroke(
+                painter.rect,
+                0.0,
+                Stroke::new(1.0, PLATE_EDGE),
+                StrokeKind::Inside,
+            );
+        }
+        if options.shows(Part::Chunks) {
+            labels::paint_particle_chunks(painter, frame);
+        }
+        if options.shows(Part::Notes) {
+            obstacles.extend(labels::paint_notes(painter, frame));
+        }
+        let heading = paint_heading(&painter.faded(0.0), picture, frame, title);
+        obstacles.extend(heading);
+        if frame.view.shading == Shading::Order {
+            labels::paint_build_order(painter, frame);
+        } else if options.shows(Part::Labels) {
+            products::paint(
+                painter,
+                frame,
+                &Palette::new(frame, options.colour_blind),
+                &mut obstacles,
+            );
+        }
+        if options.shows(Part::Alerts) {
+            labels::paint_caveat_marks(painter, frame);
+            labels::paint_alerts(painter, frame, &obstacles);
+        }
+        if options.shows(Part::Signs) {
+            for (sign, text, opacity) in picture.storyboard.signs_at(frame.time()) {
+                obstacles.extend(signs::paint(painter, sign, text, options.fade(opacity)));
+            }
+        }
+        paint_heading(painter, picture, frame, title);
+        if options.shows(Part::Probes) {
+            probes::paint(
+                painter,
+                frame,
+                options,
+                &self.colours,
+                self.cards.of_pane(index),
+                obstacles,
+            );
+        }
     }
+}
+
+/// Returns the room that they take.
+fn paint_shared(painter: &OverlayPainter, picture: &Picture<'_>) -> Vec<Rect> {
+    let options = picture.options;
+    let frame = picture.panes[0].frame;
+    let legend = options
+        .shows(Part::Legend)
+        .then(|| legend::paint(painter, frame, options.colour_blind))
+        .flatten();
+    let tick = options
+        .shows(Part::Tick)
+        .then(|| paint_tick(painter, frame.tick));
+    let carried_over = frame.caption.as_deref().map(|text| (text, 1.0));
+    let caption = picture.storyboard.caption_at(frame.time()).or(carried_over);
+    let caption = caption
+        .filter(|&(text, opacity)| {
+            options.shows(Part::Caption) && opacity > 0.0 && !text.is_empty()
+        })
+        .map(|(text, opacity)| paint_caption(&painter.faded(options.fade(opacity)), text, legend));
+    [legend, tick, caption].into_iter().flatten().collect()
 }
 
 /// Repeats in `pane` what is in the way in any pane, so that a probe has one place in all of them.
 fn obstacles_in(pane: &Pane<'_>, panes: &[Pane<'_>], shared_obstacles: &[Rect]) -> Vec<Rect> {
-    let mut obstacles = Vec::new();
-    for other in panes {
-        let shift = pane.rect.min - other.rect.min;
-        obstacles.extend(shared_obstacles.iter().map(|rect| rect.translate(shift)));
-    }
-    obstacles
+    let shifts = panes.iter().map(|other| pane.rect.min - other.rect.min);
+    shifts
+        .flat_map(|shift| {
+            shared_obstacles
+                .iter()
+                .map(move |rect| rect.translate(shift))
+        })
+        .collect()
 }
 
-fn paint_pane(
+/// Paints a pane's title at its top left with its production below, and returns the room that they take.
+fn paint_heading(
     painter: &OverlayPainter,
-    pane: &Pane<'_>,
-    options: &OverlayOptions,
-    mut obstacles: Vec<Rect>,
-) {
-    let frame = pane.frame;
-    if options.particle_chunks {
-        labels::paint_particle_chunks(painter, frame);
+    picture: &Picture<'_>,
+    frame: &Frame,
+    title: &str,
+) -> Vec<Rect> {
+    /// The tick is at the other end of the row.
+    const ROOM_FOR_TICK: f32 = 150.0;
+    let options = picture.options;
+    let mut corner = painter.inner_rect().left_top();
+    let mut rects = Vec::new();
+    if options.shows(Part::Titles) && !title.is_empty() {
+        let reserved = if options.shows(Part::Tick) {
+            ROOM_FOR_TICK * painter.scale
+        } else {
+            0.0
+        };
+        let wrap_width = painter.inner_rect().width() - reserved - 2.0 * painter.margin();
+        let text = painter.layout_wrapped(
+            &shortened(title, MAX_TITLE_CHARS),
+            HEADING_FONT_SIZE,
+            TEXT,
+            wrap_width,
+        );
+        let plate = painter.text_on_plate(corner, Align2::LEFT_TOP, text);
+        corner = plate.left_bottom() + vec2(0.0, painter.margin() / 2.0);
+        rects.push(plate);
     }
-    if frame.view.shading == Shading::Order {
-        labels::paint_build_order(painter, frame);
+    if options.shows(Part::Production) {
+        rects.extend(production::paint(painter, frame, corner));
     }
-    if options.notes {
-        obstacles.extend(labels::paint_notes(painter, frame));
-    }
-    if options.titles && !pane.title.is_empty() {
-        obstacles.push(paint_title(painter, pane.title, &obstacles));
-    }
-    if options.production {
-        obstacles.extend(production::paint(painter, frame));
-    }
-    if options.alerts {
-        labels::paint_caveat_marks(painter, frame);
-        labels::paint_alerts(painter, frame, &obstacles);
-    }
-    if options.probes {
-        probes::paint(painter, frame, options, obstacles);
-    }
-}
-
-/// Paints a title at the top left, wrapped short of any obstacle in its row.
-fn paint_title(painter: &OverlayPainter, title: &str, obstacles: &[Rect]) -> Rect {
-    let margin = painter.margin();
-    let corner = painter.inner_rect().left_top();
-    let right_limit = obstacles
-        .iter()
-        .filter(|rect| (rect.top() - corner.y).abs() < margin && rect.left() > corner.x)
-        .map(Rect::left)
-        .fold(painter.rect.right(), f32::min);
-    let wrap_width = right_limit - corner.x - 3.0 * margin;
-    let text = painter.layout_wrapped(title, HEADING_FONT_SIZE, TEXT, wrap_width);
-    painter.text_on_plate(corner, Align2::LEFT_TOP, text)
+    rects
 }
 
 /// Paints the tick and the time at the top right.
@@ -135,15 +238,23 @@ fn paint_tick(painter: &OverlayPainter, tick: u64) -> Rect {
 }
 
 /// Paints a caption at the bottom centre, or above the legend if the two would meet.
-fn paint_caption(painter: &OverlayPainter, caption: &str, legend: Option<Rect>) {
+fn paint_caption(painter: &OverlayPainter, caption: &str, legend: Option<Rect>) -> Rect {
     let margin = painter.margin();
-    let wrap_width = painter.rect.width() * CAPTION_WIDTH_SHARE;
-    let text = painter.layout_wrapped(caption, HEADING_FONT_SIZE, TEXT, wrap_width);
-    let centre_x = painter.rect.center().x;
-    let left = centre_x - text.size().x / 2.0;
+    let room = painter.text_rect;
+    let text = painter.layout_centred(
+        caption,
+        HEADING_FONT_SIZE,
+        TEXT,
+        room.width() * CAPTION_WIDTH_SHARE,
+    );
+    let left = room.center().x - text.size().x / 2.0;
     let bottom = match legend {
         Some(legend) if legend.right() + 2.0 * margin > left => legend.top(),
-        _ => painter.rect.bottom(),
+        _ => room.bottom(),
     };
-    painter.text_on_plate(pos2(centre_x, bottom - margin), Align2::CENTER_BOTTOM, text);
+    painter.text_on_plate(
+        pos2(room.center().x, bottom - margin),
+        Align2::CENTER_BOTTOM,
+        text,
+    )
 }

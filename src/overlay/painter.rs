@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use egui::text::LayoutJob;
 use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 use glam::DVec2;
 
@@ -24,13 +25,22 @@ pub(super) struct OverlayPainter {
     pub rect: Rect,
     /// Multiplies the size of all text and signs.
     pub scale: f32,
+    /// The part of `rect` that text may stand in.
+    pub text_rect: Rect,
     camera: Camera,
     pixels_per_point: f32,
 }
 
 impl OverlayPainter {
-    pub fn new(painter: &Painter, rect: Rect, camera: &Camera, scale: f32) -> Self {
+    pub fn new(
+        painter: &Painter,
+        rect: Rect,
+        text_rect: Rect,
+        camera: &Camera,
+        scale: f32,
+    ) -> Self {
         Self {
+            text_rect: rect.intersect(text_rect),
             egui: painter.with_clip_rect(rect),
             rect,
             scale,
@@ -45,7 +55,7 @@ impl OverlayPainter {
 
     /// The pane without its margin.
     pub fn inner_rect(&self) -> Rect {
-        self.rect.shrink(self.margin())
+        self.text_rect.shrink(self.margin())
     }
 
     pub fn points_per_tile(&self) -> f32 {
@@ -87,6 +97,29 @@ impl OverlayPainter {
         self.egui.layout(text.to_owned(), font, colour, wrap_width)
     }
 
+    /// Lays text out in centred lines. It is then painted by the middle of its top edge.
+    pub fn layout_centred(
+        &self,
+        text: &str,
+        font_size: f32,
+        colour: Color32,
+        wrap_width: f32,
+    ) -> Arc<Galley> {
+        let font = FontId::proportional(font_size * self.scale);
+        let wrap_width = wrap_width.max(1.4 * MIN_WRAP_WIDTH_EMS * font.size);
+        self.egui.layout_job(LayoutJob {
+            halign: egui::Align::Center,
+            ..LayoutJob::simple(text.to_owned(), font, colour, wrap_width)
+        })
+    }
+
+    /// A painter for something that is fading in or out.
+    pub fn faded(&self, opacity: f32) -> Self {
+        let mut egui = self.egui.clone();
+        egui.multiply_opacity(opacity);
+        Self { egui, ..*self }
+    }
+
     /// Paints text. The default font is thin, so it is painted twice, to stand up to a busy map
     /// and to video compression.
     pub fn text(&self, top_left: Pos2, text: Arc<Galley>) {
@@ -107,7 +140,7 @@ impl OverlayPainter {
         let padding = PLATE_PADDING * self.scale;
         let rect = anchor.anchor_size(position, text.size() + 2.0 * padding);
         self.plate(rect);
-        self.text(rect.min + padding, text);
+        self.text(rect.min + padding - text.rect.min.to_vec2(), text);
         rect
     }
 }

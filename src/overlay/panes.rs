@@ -5,10 +5,11 @@ use egui::{Rect, Vec2, vec2};
 use crate::render::Camera;
 use crate::sim::frame::Frame;
 
-/// The width of the divider between two panes.
-const GAP: Vec2 = Vec2::splat(2.0);
+/// The gap between two panes, as a share of the picture's shorter side. It is wide enough that a pipe which runs off
+/// one pane does not seem to go on in the next.
+const GAP_SHARE: f32 = 0.016;
 /// Side by side is easier to compare, so stacking must show the scene this many times as large.
-const MIN_GAIN_FROM_STACKING: f64 = 1.5;
+const MIN_GAIN_FROM_STACKING: f64 = 1.25;
 
 /// One simulation's part of the picture.
 #[derive(Clone, Copy)]
@@ -42,12 +43,13 @@ pub(crate) fn pane_rects(rect: Rect, count: usize, stacked: bool) -> Vec<Rect> {
         _ => count.max(1),
     };
     let rows = count.div_ceil(columns).max(1);
+    let gap = Vec2::splat((rect.size().min_elem() * GAP_SHARE).round().max(2.0));
     let grid = vec2(columns as f32, rows as f32);
-    let gaps = (grid - Vec2::ONE) * GAP;
+    let gaps = (grid - Vec2::ONE) * gap;
     let size = ((rect.size() - gaps) / grid).floor().max(Vec2::ONE);
     let pane = |index: usize| {
         let cell = vec2((index % columns) as f32, (index / columns) as f32);
-        Rect::from_min_size(rect.min + (size + GAP) * cell, size)
+        Rect::from_min_size(rect.min + (size + gap) * cell, size)
     };
     (0..count).map(pane).collect()
 }

@@ -55,6 +55,52 @@ impl Camera {
         Self::snapped(area.centre(), fitting_zoom.min(max_zoom))
     }
 
+    /// A camera that shows all of `area`, with no margin.
+    pub fn exactly(area: Area, size_px: Vec2) -> Self {
+        let tiles = DVec2::new(area.width().into(), area.height().into());
+        Self::snapped(area.centre(), (size_px.as_dvec2() / tiles).min_element())
+    }
+
+    /// The inverse of [`Self::exactly`], to the nearest tile.
+    pub fn shown_area(&self, size_px: Vec2) -> Area {
+        let half_size = size_px.as_dvec2() / 2.0 / self.pixels_per_tile - 0.5;
+        self.area_around_centre(half_size.max(DVec2::ZERO), MAX_COORDINATE.into())
+    }
+
+    /// This camera, zoomed out and moved no more than it must be to show all of `area` in a pane.
+    pub fn keeping_in_view(&self, area: Area, size_px: Vec2) -> Self {
+        let tiles = DVec2::new(area.width().into(), area.height().into()) + 2.0 * FIT_MARGIN_TILES;
+        let fitting = Self::snapped(
+            area.centre(),
+            (size_px.as_dvec2() * FIT_SHARE / tiles).min_element(),
+        );
+        let pixels_per_tile = self.pixels_per_tile.min(fitting.pixels_per_tile);
+        let leeway =
+            ((size_px.as_dvec2() * FIT_SHARE / pixels_per_tile - tiles) / 2.0).max(DVec2::ZERO);
+        Self {
+            centre: self
+                .centre
+                .clamp(area.centre() - leeway, area.centre() + leeway),
+            pixels_per_tile,
+        }
+    }
+
+    /// The camera at `share` of the way to another. The zoom grows evenly, and the centre keeps pace with the width
+    /// of the view, so that all on the screen moves in straight lines.
+    pub fn towards(&self, other: &Self, share: f64) -> Self {
+        let ratio = self.pixels_per_tile / other.pixels_per_tile;
+        let width = ratio.powf(share);
+        let travelled = if (ratio - 1.0).abs() < 1e-6 {
+            share
+        } else {
+            (width - 1.0) / (ratio - 1.0)
+        };
+        Self {
+            centre: self.centre.lerp(other.centre, travelled),
+            pixels_per_tile: self.pixels_per_tile / width,
+        }
+    }
+
     /// The inverse of [`Self::fit`]: an area that it would frame as this camera does.
     pub fn framed_area(&self, size_px: Vec2) -> Area {
         let tiles = size_px.as_dvec2() * FIT_SHARE / self.pixels_per_tile;

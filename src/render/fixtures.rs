@@ -7,9 +7,9 @@ use glam::Vec2;
 use super::gpu::device::Gpu;
 use crate::basin::Picture;
 use crate::basin::picture::DropView;
-use crate::catalogue::{Look, Rgb};
+use crate::catalogue::{FluidId, Fluids, Look, Rgb};
 use crate::geometry::{Area, Direction, Pose, Size, Tile};
-use crate::sim::frame::{BasinView, EntityView, Frame, Passage, PortView, ProbeView, Sample, View};
+use crate::sim::frame::{BasinView, EntityView, Frame, Passage, PortView, ProbeView, View};
 
 pub(crate) const WATER: Rgb = [60, 150, 240];
 
@@ -24,6 +24,8 @@ pub(crate) fn gpu() -> &'static Gpu {
 pub(crate) fn empty_frame(tick: u64, view: View) -> Frame {
     Frame {
         production: Vec::new(),
+        lag_ticks: 0.0,
+        known_fluids: Fluids::default(),
         tick,
         view,
         entities: Vec::new(),
@@ -72,6 +74,9 @@ pub(crate) fn add_entity(
         },
         look,
         on: true,
+        recipe: None,
+        fluid: FluidId::WATER,
+        amount: 100.0,
         colour: WATER,
         fill: 1.0,
         flow_per_s: 0.0,
@@ -104,13 +109,8 @@ pub(crate) fn add_port(frame: &mut Frame, at: [i32; 2], side: Direction, outflow
     });
 }
 
-/// A probe on a half-full pipe of water, whose flow has risen towards `flow_per_s` up to `tick`.
-pub(crate) fn probe(label: &str, at: [i32; 2], flow_per_s: f32, tick: u64) -> ProbeView {
-    let sample = |tick| Sample {
-        tick,
-        amount: 50.0,
-        flow_per_s: flow_per_s * tick as f32 / (tick as f32 + 20.0),
-    };
+/// A probe on a half-full pipe of water.
+pub(crate) fn probe(label: &str, at: [i32; 2], flow_per_s: f32) -> ProbeView {
     ProbeView {
         window_ticks: 60,
         label: label.into(),
@@ -122,7 +122,7 @@ pub(crate) fn probe(label: &str, at: [i32; 2], flow_per_s: f32, tick: u64) -> Pr
         flow_per_s: flow_per_s.into(),
         total: 12_345.0,
         stores: false,
-        history: (0..=tick).map(sample).collect(),
+        meter_per_s: flow_per_s.into(),
     }
 }
 

@@ -19,5 +19,5 @@ pub(crate) use camera::Camera;
 pub(crate) use gpu::device::{Gpu, begin_pass};
 pub(crate) use gpu::offscreen::Offscreen;
 pub(crate) use gpu::pipelines::FORMAT;
-pub(crate) use renderer::Renderer;
+pub(crate) use renderer::{GROUND_COLOUR, Renderer};
 pub(crate) use style::{Ghost, Style};

@@ -3,6 +3,7 @@
 use crate::catalogue::Rgb;
 use crate::keyed::Key;
 use crate::sim::frame::{EntityView, Frame, Shading};
+pub(crate) use crate::sim::frame::{FULL_FLOW_PER_S, flow_share};
 use crate::world::WireColour;
 
 pub(crate) const GROUND: Rgb = [29, 33, 40];
@@ -10,6 +11,9 @@ pub(crate) const WHITE: Rgb = [240, 243, 247];
 pub(crate) const AMBER: Rgb = [255, 184, 61];
 pub(crate) const RED: Rgb = [232, 72, 66];
 pub(crate) const SPEED_BLUE: Rgb = [84, 176, 255];
+/// The states of a machine: at work, and with no room for what it makes. One that starves is amber.
+pub(crate) const WORKING: Rgb = [62, 128, 100];
+pub(crate) const BACKED_UP: Rgb = [150, 200, 255];
 pub(super) const BLACK: Rgb = [0, 0, 0];
 pub(super) const GLASS: Rgb = [14, 17, 22];
 pub(super) const STEEL: Rgb = [126, 136, 151];
@@ -26,11 +30,6 @@ pub(crate) fn wire(colour: WireColour) -> Rgb {
         WireColour::Copper => COPPER,
     }
 }
-
-/// The top of the flow scale, which is all that a pump can move.
-pub(crate) const FULL_FLOW_PER_S: f32 = 12_000.0;
-/// A smaller flow than this is drawn as none.
-const MIN_VISIBLE_FLOW_PER_S: f32 = 0.05;
 
 /// No fluid is drawn darker than this, or crude oil would look like an empty pipe.
 const MIN_FLUID_LUMA: f32 = 96.0;
@@ -81,15 +80,6 @@ impl Ramp {
         let position = share.clamp(0.0, 1.0) * Self::INTERVALS as f32;
         let stop = (position as usize).min(Self::INTERVALS - 1);
         mix(self.0[stop], self.0[stop + 1], position - stop as f32)
-    }
-}
-
-/// Where a flow in either direction lies on the logarithmic flow scale, from 0 to 1.
-pub(crate) fn flow_share(flow_per_s: f32) -> f32 {
-    if flow_per_s.abs() > MIN_VISIBLE_FLOW_PER_S {
-        (flow_per_s.abs().ln_1p() / FULL_FLOW_PER_S.ln_1p()).min(1.0)
-    } else {
-        0.0
     }
 }
 
@@ -159,12 +149,13 @@ impl Palette {
         }
     }
 
-    /// The colour of a cell of the overview, which knows no flows and no systems.
-    pub(super) fn overview_cell(&self, fluid_colour: Rgb, fill: f32) -> Rgb {
+    /// The colour of a cell of the overview, which knows no systems.
+    pub(super) fn overview_cell(&self, fluid_colour: Rgb, share: f32) -> Rgb {
         match self.shading {
-            Shading::Level => Ramp::LEVEL.at(fill),
-            Shading::Fluid | Shading::Order | Shading::Flow | Shading::System => {
-                mix(DARK_STEEL, self.fluid(fluid_colour), fill.sqrt())
+            Shading::Level => Ramp::LEVEL.at(share),
+            Shading::Flow => Ramp::FLOW.at(share),
+            Shading::Fluid | Shading::Order | Shading::System => {
+                dimmed_by_flow(self.fluid(fluid_colour), share)
             }
         }
     }
@@ -211,4 +202,13 @@ fn system_colour(system: u32) -> Rgb {
     let (_, hue) = COLOUR_BLIND_COLOURS[key.below(COLOUR_BLIND_COLOURS.len() as u64) as usize];
     let shade = key.with(0).below(SHADES);
     mix(hue, BLACK, DARKENING_PER_SHADE * shade as f32)
+}
+
+/// From afar, fluid that stands still is dark, and it grows to its full colour with its place on the flow scale.
+pub(super) fn dimmed_by_flow(colour: Rgb, flow_share: f32) -> Rgb {
+    mix(
+        GROUND,
+        colour,
+        (0.38 + 1.7 * flow_share * flow_share).min(1.0),
+    )
 }

@@ -47,19 +47,7 @@ impl Renderer {
         size_px: Vec2,
     ) {
         let size_px = size_px.round().max(Vec2::ONE);
-        let camera = camera.aligned_to_pixels(size_px);
-        self.fill_canvases(frame, &camera, style, size_px);
-
-        let uniform = CameraUniform {
-            size_px,
-            origin_px: camera.screen_from_world(self.map.viewport.origin.corner(), size_px),
-            pixels_per_tile: camera.pixels_per_tile as f32,
-            tiles_per_pixel: self.map.tiles_per_pixel(),
-            detail: self.map.detail(),
-            padding: 0.0,
-        };
-        self.resources.begin_picture(gpu, &uniform);
-        let mut textures = self.resources.upload_images(gpu, &self.map);
+        let mut textures = self.prepare(gpu, frame, camera, style, size_px);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
 
         if let Some(quad) = ghosts::composite_quad(&self.ghosts) {
@@ -73,16 +61,57 @@ impl Renderer {
             textures.push(view);
         }
 
-        let mut pass = clearing_pass(&mut encoder, target, ground_colour());
+        let mut pass = clearing_pass(&mut encoder, target, GROUND_COLOUR);
         self.resources.draw(gpu, &mut pass, &self.map, &textures);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
     }
 
+    /// Draws into the viewport of a pass that has been cleared to [`GROUND_COLOUR`]. It draws no ghosts.
+    pub fn draw_in_pass(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass<'_>,
+        frame: &Frame,
+        camera: &Camera,
+        style: &Style,
+        size_px: Vec2,
+    ) {
+        let textures = self.prepare(gpu, frame, camera, style, size_px);
+        self.resources.draw(gpu, pass, &self.map, &textures);
+    }
+
+    /// Fills the canvases and sets the camera. Returns the textures of the map's images.
+    fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        frame: &Frame,
+        camera: &Camera,
+        style: &Style,
+        size_px: Vec2,
+    ) -> Vec<wgpu::TextureView> {
+        let camera = if style.is_camera_moving {
+            *camera
+        } else {
+            camera.aligned_to_pixels(size_px)
+        };
+        self.fill_canvases(frame, &camera, style, size_px);
+        let uniform = CameraUniform {
+            size_px,
+            origin_px: camera.screen_from_world(self.map.viewport.origin.corner(), size_px),
+            pixels_per_tile: camera.pixels_per_tile as f32,
+            tiles_per_pixel: self.map.tiles_per_pixel(),
+            detail: self.map.detail(),
+            padding: 0.0,
+        };
+        self.resources.begin_picture(gpu, &uniform);
+        self.resources.upload_images(gpu, &self.map)
+    }
+
     fn fill_canvases(&mut self, frame: &Frame, camera: &Camera, style: &Style, size_px: Vec2) {
         let viewport = Viewport::new(frame.view.area.min, camera, size_px);
         let palette = Palette::new(frame, style.colour_blind);
-        self.animation.advance(frame.tick);
+        self.animation.advance(frame.time());
 
         self.map.reset(viewport);
         art::draw_frame(&mut self.map, frame, style, &palette, &mut self.animation);
@@ -99,7 +128,9 @@ fn clearing_pass<'a>(
     begin_pass(encoder, target, wgpu::LoadOp::Clear(colour))
 }
 
-fn ground_colour() -> wgpu::Color {
-    let [r, g, b] = GROUND.map(|channel| f64::from(channel) / 255.0);
-    wgpu::Color { r, g, b, a: 1.0 }
-}
+pub(crate) const GROUND_COLOUR: wgpu::Color = wgpu::Color {
+    r: GROUND[0] as f64 / 255.0,
+    g: GROUND[1] as f64 / 255.0,
+    b: GROUND[2] as f64 / 255.0,
+    a: 1.0,
+};

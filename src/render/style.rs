@@ -9,6 +9,8 @@ pub(crate) struct Style {
     pub grid: bool,
     /// Gives the fluids colours that stay apart under the common kinds of colour blindness.
     pub colour_blind: bool,
+    /// A camera that glides is not held to whole pixels, which would make it judder.
+    pub is_camera_moving: bool,
     pub ghosts: Vec<Ghost>,
 }
 
@@ -17,6 +19,7 @@ impl Default for Style {
         Self {
             grid: true,
             colour_blind: false,
+            is_camera_moving: false,
             ghosts: Vec::new(),
         }
     }

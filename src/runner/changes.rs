@@ -26,6 +26,7 @@ pub(super) fn apply(timeline: &mut Timeline, change: Change) -> Option<Notice> {
             return Some(Notice::Refused {
                 attempt: Attempt::Gesture,
                 cause,
+                places: Vec::new(),
             });
         }
         Change::Drag { gesture, edits } => return drag(timeline, gesture, edits),
@@ -64,13 +65,15 @@ pub(super) fn apply(timeline: &mut Timeline, change: Change) -> Option<Notice> {
             settings,
             pane,
         } => tune(timeline, gesture, settings, pane),
-        Change::Undo => timeline.undo(),
-        Change::Redo => timeline.redo(),
+        Change::Undo => timeline.undo(quick_replay_ticks(timeline)),
+        Change::Redo => timeline.redo(quick_replay_ticks(timeline)),
         Change::Schedule { tick, edits } => timeline.schedule_all(tick, edits),
         Change::MoveMark { gesture, tick } => timeline.move_marks(gesture, tick),
+        Change::ReplaceMark { gesture, edit } => timeline.replace_mark(gesture, edit),
+        Change::SetClip(settings) => timeline.relabel(|scene| scene.clip = Some(settings.clone())),
         Change::DeleteMark(gesture) => timeline.delete_marks(gesture),
         Change::DiscardFuture => timeline.discard_future(),
-        Change::StartFromBuild => timeline.start_from_build(),
+
         Change::TunePane { pane, settings } => {
             timeline.edit(Gesture::new(), Edit::Set(settings), Some(pane))
         }
@@ -80,6 +83,18 @@ pub(super) fn apply(timeline: &mut Timeline, change: Change) -> Option<Notice> {
         Change::DefineFluids(fluids) => define_fluids(timeline, &fluids),
     }
     None
+}
+
+/// How many ticks can be replayed before the user would feel that they are waiting.
+fn quick_replay_ticks(timeline: &Timeline) -> u64 {
+    const QUICK_MS: f32 = 500.0;
+    let tick_ms: f32 = timeline
+        .scene()
+        .panes
+        .iter()
+        .map(|pane| pane.sim.timings().total_ms())
+        .sum();
+    (QUICK_MS / tick_ms) as u64
 }
 
 /// Makes all of the edits in every pane, or none. No edits leave no step of undo.
@@ -94,7 +109,11 @@ fn edit_all(timeline: &mut Timeline, gesture: Gesture, edits: Vec<Edit>) -> Resu
 fn commit(timeline: &mut Timeline, edits: Vec<Edit>, attempt: Attempt, outcome: Outcome) -> Notice {
     match edit_all(timeline, Gesture::new(), edits) {
         Ok(()) => Notice::Done(outcome),
-        Err(cause) => Notice::Refused { attempt, cause },
+        Err(cause) => Notice::Refused {
+            attempt,
+            cause,
+            places: Vec::new(),
+        },
     }
 }
 
@@ -103,14 +122,26 @@ fn edit(timeline: &mut Timeline, gesture: Gesture, edits: Vec<Edit>) -> Option<N
         1 => Attempt::Edit,
         _ => Attempt::Gesture,
     };
+    let places = Vec::from_iter(
+        edits
+            .first()
+            .filter(|_| attempt == Attempt::Edit)
+            .and_then(Edit::place),
+    );
     let cause = edit_all(timeline, gesture, edits).err()?;
-    Some(Notice::Refused { attempt, cause })
+    Some(Notice::Refused {
+        attempt,
+        cause,
+        places,
+    })
 }
 
 /// One step of a drag can be refused many times over, so only the last refusal is reported.
 fn drag(timeline: &mut Timeline, gesture: Gesture, edits: Vec<Edit>) -> Option<Notice> {
     let mut last_error = None;
+    let mut places = Vec::new();
     for edit in edits {
+        let place = edit.place();
         // An entity that one pane refuses is built in none, so that they stay the same build.
         let panes = &timeline.scene().panes;
         if let Edit::Place(def) = &edit
@@ -118,19 +149,20 @@ fn drag(timeline: &mut Timeline, gesture: Gesture, edits: Vec<Edit>) -> Option<N
             && let Some(error) = panes.iter().find_map(|pane| pane.sim.check(def).err())
         {
             last_error = Some(error);
+            places.extend(place);
             continue;
         }
         timeline.edit(gesture, edit, None);
         // Making an edit replays nothing, so whatever was skipped is this one.
-        last_error = timeline
-            .take_skipped()
-            .pop()
-            .map(|skipped| skipped.error)
-            .or(last_error);
+        if let Some(skipped) = timeline.take_skipped().pop() {
+            last_error = Some(skipped.error);
+            places.extend(place);
+        }
     }
     Some(Notice::Refused {
         attempt: Attempt::Edit,
         cause: last_error?,
+        places,
     })
 }
 
@@ -183,31 +215,39 @@ fn paste(timeline: &mut Timeline, mut clipping: Clipping, mode: PasteMode) -> Op
     if edits.is_empty() {
         return Some(Notice::Done(Outcome::NothingToPaste));
     }
-    let errors = match mode {
+    let mut refusals = match mode {
         PasteMode::AllOrNothing => Vec::new(),
         PasteMode::WhatFits => drop_refused(timeline, &mut edits),
     };
-    let is_building = |edit: &&Edit| matches!(edit, Edit::Place(_));
-    let built = edits.iter().filter(is_building).count();
-    let left_out = errors.len();
+    let built = edits
+        .iter()
+        .filter(|edit| matches!(edit, Edit::Place(_)))
+        .count();
     // A paste that builds nothing must not allow mixing or leave scenery either.
-    if built == 0 && left_out > 0 {
+    if built == 0 && !refusals.is_empty() {
         edits.clear();
     }
-    if let Err(cause) = edit_all(timeline, Gesture::new(), edits) {
-        let attempt = Attempt::Paste;
-        return Some(Notice::Refused { attempt, cause });
+    let outcome = edit_all(timeline, Gesture::new(), edits.clone());
+    if outcome.is_err() {
+        refusals = drop_refused(timeline, &mut edits);
     }
-    let cause = errors.into_iter().next()?;
-    Some(Notice::Done(Outcome::PastedInPart {
-        built,
-        left_out,
-        cause,
-    }))
+    let places = refusals.iter().filter_map(|(place, _)| *place).collect();
+    Some(match outcome {
+        Err(cause) => Notice::Refused {
+            attempt: Attempt::Paste,
+            cause,
+            places,
+        },
+        Ok(()) => Notice::Done(Outcome::PastedInPart {
+            built,
+            left_out: places,
+            cause: refusals.into_iter().next()?.1,
+        }),
+    })
 }
 
-/// Tries the edits on a copy of the scene, drops those that are refused, and returns why.
-fn drop_refused(timeline: &Timeline, edits: &mut Vec<Edit>) -> Vec<EditError> {
+/// Tries the edits on a copy of the scene, drops those that are refused, and returns where and why.
+fn drop_refused(timeline: &Timeline, edits: &mut Vec<Edit>) -> Vec<(Option<Area>, EditError)> {
     let panes = timeline.scene().panes.iter();
     let mut trials: Vec<Simulation> = panes.map(|pane| pane.sim.clone()).collect();
     let mut errors = Vec::new();
@@ -224,7 +264,7 @@ fn drop_refused(timeline: &Timeline, edits: &mut Vec<Edit>) -> Vec<EditError> {
         if let Edit::Place(def) = edit {
             left_out.insert(def.entity.at);
         }
-        errors.push(error);
+        errors.push((edit.place(), error));
         false
     });
     errors
@@ -253,8 +293,11 @@ fn turn(timeline: &mut Timeline, area: Area, transform: Transform) -> Option<Not
 
     let gesture = Gesture::new();
     if let Err(cause) = edit_all(timeline, gesture, plan.edits()) {
-        let attempt = Attempt::Transform;
-        return Some(Notice::Refused { attempt, cause });
+        return Some(Notice::Refused {
+            attempt: Attempt::Transform,
+            cause,
+            places: vec![plan.bounds],
+        });
     }
     for (pane, edits) in amounts {
         for edit in edits {

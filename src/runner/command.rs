@@ -8,7 +8,9 @@ use crate::catalogue::{Fluid, Fluids};
 use crate::geometry::{Area, Tile};
 use crate::scene::Scene;
 use crate::sim::{Edit, Simulation};
-use crate::timeline::{Gesture, NewPane, Timeline};
+use crate::storyboard::ClipSettings;
+use crate::timeline::{Gesture, NewPane};
+use crate::traces::Trace;
 use crate::tuning::Setting;
 use crate::world::{Stamp, Transform};
 
@@ -31,10 +33,14 @@ pub(crate) enum Command {
     Panic,
 }
 
-/// Moves through time, or sets how time passes. None of these changes what would be saved.
+/// Moves through time, or sets how time passes. None of these changes the build.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Playback {
     TogglePause,
+    /// Goes to the start, with the user's drawing in place.
+    Restart,
+    /// Goes to the start, and plays the drawing as it was made.
+    ReplayDrawing,
     /// Goes to a tick, and stays paused or running.
     Seek(u64),
     /// Goes to a tick unless the run is already past it.
@@ -113,9 +119,14 @@ pub(crate) enum Change {
         gesture: Gesture,
         tick: u64,
     },
+    /// Makes a mark do something else.
+    ReplaceMark {
+        gesture: Gesture,
+        edit: Edit,
+    },
     DeleteMark(Gesture),
+    SetClip(ClipSettings),
     DiscardFuture,
-    StartFromBuild,
     /// Replays the scene in these panes.
     Split(Vec<NewPane>),
     /// Splits a scene of one pane in two, and makes these edits in the second.
@@ -147,10 +158,11 @@ impl Change {
             | Self::Feed { .. }
             | Self::Undo
             | Self::Redo
-            | Self::DiscardFuture
-            | Self::StartFromBuild => true,
+            | Self::DiscardFuture => true,
             Self::Schedule { .. }
             | Self::MoveMark { .. }
+            | Self::ReplaceMark { .. }
+            | Self::SetClip(_)
             | Self::DeleteMark(_)
             | Self::Split(_)
             | Self::RenamePane { .. }
@@ -188,8 +200,10 @@ pub(crate) enum Query {
     Scene(Reply<Scene>),
     /// The start, with every event.
     Replay(Reply<Scene>),
-    /// The whole timeline, with its keyframes.
-    Timeline(Reply<Timeline>),
+    /// The build as a restart gives it, with the marks that happen at set times.
+    Build(Reply<Scene>),
+    /// What every probe has read over the whole run.
+    Traces(Reply<Vec<Trace>>),
     /// The pane that the panels describe.
     ActivePane(Reply<Simulation>),
 }

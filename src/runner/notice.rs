@@ -11,7 +11,12 @@ pub(crate) enum Notice {
     /// A change that the user has just asked for was made, and the window has more to do.
     Done(Outcome),
     /// A change that the user has just asked for was not made.
-    Refused { attempt: Attempt, cause: EditError },
+    Refused {
+        attempt: Attempt,
+        cause: EditError,
+        /// Where entities were to be built or changed, and were not.
+        places: Vec<Area>,
+    },
     /// An old mark no longer fits and was skipped, or a replay differed from the run.
     Warning(String),
     /// The simulation panicked. It is back at its start, paused, with every mark on the timeline.
@@ -40,7 +45,7 @@ pub(crate) enum Outcome {
     /// A paste built what fits. `cause` is why the first of the rest did not.
     PastedInPart {
         built: usize,
-        left_out: usize,
+        left_out: Vec<Area>,
         cause: EditError,
     },
     /// Holds the summary that was sent with the feed.

@@ -10,6 +10,7 @@ use super::snapshot::{BasinLoad, LoadView, MarkGroup, PaneInfo, Snapshot, TimeVi
 use crate::catalogue::FluidId;
 use crate::geometry::Tile;
 use crate::sim::{Balance, Caveat, Edit, EditError, Power, Probe, Simulation, Timings};
+use crate::storyboard::Storyboard;
 use crate::timeline::{Mark, Timeline};
 
 /// The worst tick is that of this many ticks and of the same number before them.
@@ -18,6 +19,9 @@ const WORST_STRETCH_TICKS: u64 = 300;
 const MEAN_WEIGHT: f32 = 0.05;
 /// While running, the ledger rests this many times as long as it took to sum.
 const LEDGER_REST_FACTOR: u32 = 100;
+
+/// About one for every two pixels of a plot.
+const PLOTTED_STRETCHES: usize = 600;
 
 /// Watches the timeline on the window's behalf.
 #[derive(Default)]
@@ -81,14 +85,20 @@ impl Observer {
             self.marks = MarkCache {
                 revision: Some(timeline.revision()),
                 groups: Arc::new(group_marks(timeline.marks())),
+                storyboard: Arc::new(Storyboard::of(
+                    timeline.marks().iter().map(|mark| &mark.event),
+                )),
             };
         }
         self.marks.groups.clone()
     }
 
     /// The caller supplies what only it knows: how the timeline is played, and how fast.
-    pub fn snapshot(&mut self, timeline: &Timeline, time: TimeView, ups: f32) -> Snapshot {
+    pub fn snapshot(&mut self, timeline: &mut Timeline, time: TimeView, ups: f32) -> Snapshot {
         let request = &self.request;
+        let traces = request
+            .plotted_ticks
+            .map(|ticks| timeline.traces(ticks.first..=ticks.last, PLOTTED_STRETCHES));
         let sim = self.active_pane(timeline);
         self.ledger
             .refresh(timeline, request.active_pane, time.paused);
@@ -101,7 +111,10 @@ impl Observer {
         let hovered = request.hovered.and_then(|tile| hovered_sim.inspect(tile));
         let hover_probe = match (&self.hover_probe, &hovered) {
             (Some(probe), Some(details)) if probe.at == details.def.entity.at => {
-                probe.view("".into(), hovered_sim, true)
+                let samples = probe.samples_after(0, hovered_sim);
+                probe
+                    .view("".into(), hovered_sim)
+                    .map(|view| (view, samples))
             }
             _ => None,
         };
@@ -131,6 +144,9 @@ impl Observer {
             power: self.ledger.power,
             caveats: self.ledger.caveats.clone(),
             history: history.unwrap_or_default(),
+            traces: traces.unwrap_or_default(),
+            storyboard: self.marks.storyboard.clone(),
+            clip: timeline.scene().clip.clone(),
             time,
             load: self.load(sim, ups),
         }
@@ -256,6 +272,7 @@ struct MarkCache {
     /// The revision of the timeline that the groups were made from.
     revision: Option<u64>,
     groups: Arc<Vec<MarkGroup>>,
+    storyboard: Arc<Storyboard>,
 }
 
 /// The ends and the number of the marks of one gesture.
@@ -298,6 +315,8 @@ impl GestureMarks<'_> {
             gesture: self.first.gesture,
             tick: self.first.event.tick,
             description,
+            is_drawing: self.first.is_drawing(),
+            direction: event.edit.is_direction().then(|| event.edit.clone()),
         }
     }
 }

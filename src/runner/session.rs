@@ -174,7 +174,7 @@ impl Session {
             commands_done: first_waiting.unwrap_or(self.commands_received),
             ..self
                 .observer
-                .snapshot(&self.timeline, time, self.clock.ups())
+                .snapshot(&mut self.timeline, time, self.clock.ups())
         }
     }
 
@@ -221,6 +221,14 @@ impl Session {
     fn play(&mut self, playback: Playback) {
         match playback {
             Playback::TogglePause => self.set_paused(!self.paused),
+            Playback::Restart => {
+                self.timeline.restart();
+                self.seek(0);
+            }
+            Playback::ReplayDrawing => {
+                self.timeline.replay_drawing();
+                self.seek(0);
+            }
             Playback::Seek(tick) => self.seek(tick),
             Playback::SkipAheadTo(tick) => self.seek(tick.max(self.shown_tick())),
             Playback::PauseAt(tick) => {
@@ -292,7 +300,7 @@ impl Session {
         // Marks that were skipped before this change must not be taken for a refusal of it.
         self.warn_of_skipped_marks();
         let shown_tick = self.shown_tick();
-        let restarts = matches!(change, Change::StartFromBuild);
+
         let revision = self.timeline.revision();
         let last_effective = self.change_counts.last_effective;
         // One that panics may have done some of its work, so it is counted beforehand.
@@ -304,20 +312,17 @@ impl Session {
         if self.timeline.revision() == revision {
             self.change_counts.last_effective = last_effective;
         }
-        if restarts {
-            self.seek(0);
-        } else {
-            self.replay_to(shown_tick);
-        }
+        self.replay_to(shown_tick);
     }
 
     /// A reply fails only if the asker has stopped waiting for it, which is no error.
-    fn answer(&self, query: Query) {
-        let timeline = &self.timeline;
+    fn answer(&mut self, query: Query) {
+        let timeline = &mut self.timeline;
         match query {
             Query::Scene(reply) => drop(reply.send(timeline.to_scene())),
             Query::Replay(reply) => drop(reply.send(timeline.to_replay())),
-            Query::Timeline(reply) => drop(reply.send(timeline.clone())),
+            Query::Build(reply) => drop(reply.send(timeline.to_build())),
+            Query::Traces(reply) => drop(reply.send(timeline.traces(0..=u64::MAX, usize::MAX))),
             Query::ActivePane(reply) => {
                 drop(reply.send(self.observer.active_pane(timeline).clone()));
             }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use crate::catalogue::{FluidId, Fluids};
 use crate::geometry::{Area, Direction, Tile};
 use crate::pipes::LinkTrace;
-use crate::sim::frame::{Frame, ProbeView, View};
-use crate::sim::{Balance, Caveat, EditError, EntityDetails, Power, Production, Timings};
+use crate::sim::frame::{Frame, ProbeView, Sample, View};
+use crate::sim::{Balance, Caveat, Edit, EditError, EntityDetails, Power, Production, Timings};
+use crate::storyboard::{ClipSettings, Storyboard};
 use crate::timeline::Gesture;
+use crate::traces::Trace;
 use crate::tuning::{Setting, Tuning};
 use crate::world::{EntityDef, World};
 use crate::{basin, combat, particles};
@@ -26,6 +28,8 @@ pub(crate) struct ViewRequest {
     pub ghosts: Vec<EntityDef>,
     /// Given if the history of production is wanted.
     pub history: Option<HistoryScope>,
+    /// The ticks over which the probes' traces are wanted, if they are.
+    pub plotted_ticks: Option<TickRange>,
 }
 
 /// The part of a build whose production is summed: an area, or with `None` all of it.
@@ -46,7 +50,7 @@ pub(crate) struct Snapshot {
     pub world: World,
     pub hovered: Option<EntityDetails>,
     /// The readings of the hovered entity since the pointer came to it.
-    pub hover_probe: Option<ProbeView>,
+    pub hover_probe: Option<(ProbeView, Vec<Sample>)>,
     pub selected: Option<EntityDetails>,
     /// What each link of the selected entity will do in the next tick. Empty unless paused.
     pub links: Vec<(Direction, LinkTrace)>,
@@ -57,11 +61,24 @@ pub(crate) struct Snapshot {
     pub caveats: Vec<Caveat>,
     /// The production of the last minutes, with the tick of each point, if it was asked for.
     pub history: Arc<Vec<(u64, Production)>>,
+    pub traces: Vec<Trace>,
+    pub storyboard: Arc<Storyboard>,
+    pub clip: Option<ClipSettings>,
     pub time: TimeView,
     pub load: LoadView,
 }
 
 impl Snapshot {
+    /// The tick that the user takes to be the present, though a replay may not have got there yet.
+    pub fn shown_tick(&self) -> u64 {
+        self.time.seeking.unwrap_or(self.tick)
+    }
+
+    /// Whether it has been set up to be recorded.
+    pub fn is_directed(&self) -> bool {
+        self.clip.is_some() || !self.storyboard.cues.is_empty()
+    }
+
     pub fn has_probes(&self) -> bool {
         self.frames.iter().any(|frame| !frame.probes.is_empty())
     }
@@ -132,6 +149,10 @@ pub(crate) struct MarkGroup {
     /// The tick of its first mark.
     pub tick: u64,
     pub description: String,
+    /// It is part of the build, and does not happen at a set time.
+    pub is_drawing: bool,
+    /// Its edit, if that is a cue or a caption.
+    pub direction: Option<Edit>,
 }
 
 /// How large the scene is, and how hard it makes the simulation work.

@@ -18,6 +18,9 @@ use crate::world::{Entity, MAX_PROBE_WINDOW_TICKS};
 
 /// The window where nothing comes in batches.
 const PLAIN_WINDOW_TICKS: usize = 60;
+/// What stands for the plain window on the map and in plots, where a second would lag behind the picture. It holds a
+/// whole number of the cycles of a boiler, a turret and a pump that a circuit switches on every tick.
+pub(super) const METER_TICKS: usize = 12;
 /// The windows to choose from. A plot needs half of a probe's history to be left over.
 const WINDOW_TICKS: RangeInclusive<usize> = 600..=900;
 /// The windows are found again after every edit, by going over all boxes, so a larger scene has plain ones.
@@ -45,6 +48,13 @@ impl Simulation {
                     .copied()
                     .unwrap_or(PLAIN_WINDOW_TICKS)
             }
+        }
+    }
+
+    pub(super) fn meter_ticks(&self, entity: &Entity) -> usize {
+        match self.probe_window_ticks(entity) {
+            PLAIN_WINDOW_TICKS if entity.settings().window.is_none() => METER_TICKS,
+            ticks => ticks,
         }
     }
 

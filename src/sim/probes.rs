@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Simulation;
+use super::probe_windows::METER_TICKS;
 use super::view::frame::{ProbeView, Sample};
-use crate::catalogue::{Look, TICKS_PER_S};
+use crate::catalogue::TICKS_PER_S;
 use crate::geometry::Tile;
 use crate::world::WorldEntity;
 
@@ -65,6 +66,15 @@ impl Probe {
         self.flow_per_s_up_to(self.history.len() - 1, ticks)
     }
 
+    /// What a meter shows at a reading. It averages over so many ticks, but if that is short it drops to nothing as
+    /// soon as the flow has stopped for half as long.
+    fn meter_per_s(&self, index: usize, ticks: usize) -> f64 {
+        if ticks == METER_TICKS && self.flow_per_s_up_to(index, ticks / 2) == 0.0 {
+            return 0.0;
+        }
+        self.flow_per_s_up_to(index, ticks)
+    }
+
     fn flow_per_s_up_to(&self, index: usize, ticks: usize) -> f64 {
         let ticks = ticks.min(index);
         let flowed = self.history[index].total - self.history[index - ticks].total;
@@ -76,7 +86,7 @@ impl Probe {
     }
 
     /// What it reads now. Returns `None` once its entity is gone.
-    pub fn view(&self, label: Arc<str>, sim: &Simulation, with_history: bool) -> Option<ProbeView> {
+    pub fn view(&self, label: Arc<str>, sim: &Simulation) -> Option<ProbeView> {
         let standing = sim.world.at(self.at)?;
         let contents = sim.contents_of(&standing);
         let window_ticks = sim.probe_window_ticks(&standing.entity);
@@ -92,33 +102,35 @@ impl Probe {
             volume: contents.volume.units(),
             flow_per_s: self.flow_per_s(window_ticks),
             window_ticks,
-            total: self.total(),
-            stores: matches!(
-                standing.entity.kind().look,
-                Look::Tank | Look::Basin | Look::Wagon
-            ),
-            history: if with_history {
-                self.samples(sim.tick, window_ticks)
+            meter_per_s: if standing.entity.on {
+                self.meter_per_s(self.history.len() - 1, sim.meter_ticks(&standing.entity))
             } else {
-                Vec::new()
+                0.0
             },
+            total: self.total(),
+            stores: standing.entity.kind().look.stores(),
         })
     }
 
-    /// The history as points to plot, of which the last is at the tick `now`.
-    fn samples(&self, now: u64, window_ticks: usize) -> Vec<Sample> {
-        let first_tick = (now + 1).saturating_sub(self.history.len() as u64);
+    /// The readings that it remembers from after a tick, as points to plot.
+    pub fn samples_after(&self, tick: u64, sim: &Simulation) -> Vec<Sample> {
+        let Some(standing) = sim.world.at(self.at) else {
+            return Vec::new();
+        };
+        let window_ticks = sim.meter_ticks(&standing.entity);
+        let first_tick = (sim.tick + 1).saturating_sub(self.history.len() as u64);
         // Once readings have been dropped, the oldest that remain have no whole window behind them.
-        let first_shown = if self.is_full() {
+        let first_whole = if self.is_full() {
             window_ticks.min(HISTORY_TICKS / 2)
         } else {
             1
         };
-        (first_shown..self.history.len())
+        let first_wanted = (tick + 1).saturating_sub(first_tick) as usize;
+        (first_whole.max(first_wanted)..self.history.len())
             .map(|index| Sample {
                 tick: first_tick + index as u64,
                 amount: self.history[index].amount,
-                flow_per_s: self.flow_per_s_up_to(index, window_ticks) as f32,
+                flow_per_s: self.meter_per_s(index, window_ticks) as f32,
             })
             .collect()
     }
@@ -130,11 +142,11 @@ impl Simulation {
         self.probes.iter()
     }
 
-    /// What every probe reads now, without its history.
+    /// What every probe reads now.
     pub fn probe_views(&self) -> impl Iterator<Item = ProbeView> {
         self.probes
             .iter()
-            .filter_map(|(label, probe)| probe.view(label.clone(), self, false))
+            .filter_map(|(label, probe)| probe.view(label.clone(), self))
     }
 
     pub(super) fn sample_probes(&mut self) {

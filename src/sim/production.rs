@@ -189,8 +189,9 @@ impl Production {
         ))
     }
 
-    /// A line for each fluid and each recipe, and one for the power if there is any.
-    pub fn lines(&self, fluids: &Fluids) -> Vec<String> {
+    /// A line for each fluid and each recipe, and one for the power if there is any. `spell` writes the
+    /// name of a recipe or an item.
+    pub fn lines(&self, fluids: &Fluids, spell: fn(&str) -> String) -> Vec<String> {
         let mut lines = Vec::new();
         for (&fluid, rates) in &self.fluids {
             let moving = Movement::VARIANTS
@@ -208,12 +209,14 @@ impl Production {
         }
         for (name, recipe) in &self.recipes {
             let mut line = format!(
-                "{name}: {} working {}",
+                "{}: {} working {}",
+                spell(name),
                 count(recipe.machines, "machine"),
                 numbers::percent(recipe.working_share())
             );
             for (item, &per_s) in &recipe.items {
-                write!(line, ", {item} {}", numbers::rate(per_s)).expect("a string takes any text");
+                write!(line, ", {} {}", spell(item), numbers::rate(per_s))
+                    .expect("a string takes any text");
             }
             lines.push(line);
         }

@@ -10,11 +10,22 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use serde::{Deserialize, Serialize};
+
 use super::folders::Folders;
 
 /// How many autosaves a window keeps before it overwrites the oldest.
 const FILES_KEPT: usize = 3;
 const LOCK_FILE: &str = "lock";
+const SOURCE_FILE: &str = "source.json";
+
+/// The file that autosaved work belongs to.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SourceFile {
+    pub path: PathBuf,
+    /// When it had last been written, as of opening or saving it.
+    pub file_time: Option<SystemTime>,
+}
 
 /// One window's folder of autosaves, locked for as long as this value lives.
 pub(crate) struct Autosave {
@@ -75,6 +86,18 @@ impl Autosave {
         let path = self.path_of(self.files_written);
         self.files_written += 1;
         path
+    }
+
+    /// Notes which file the work belongs to, if any. A failure loses only the name, so it is not reported.
+    pub fn set_source(&self, source: Option<&SourceFile>) {
+        let _ = fs::write(
+            self.folder.join(SOURCE_FILE),
+            serde_json::to_vec(&source).unwrap_or_default(),
+        );
+    }
+
+    pub fn source(&self) -> Option<SourceFile> {
+        serde_json::from_slice(&fs::read(self.folder.join(SOURCE_FILE)).ok()?).ok()?
     }
 
     /// Where to put a scene that must outlast this window, even if it closes cleanly.

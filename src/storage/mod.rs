@@ -9,9 +9,9 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use autosave::Autosave;
+pub(crate) use autosave::{Autosave, SourceFile};
 pub(crate) use folders::Folders;
-pub(crate) use preferences::Preferences;
+pub(crate) use preferences::{PanelPreferences, Preferences};
 pub(crate) use scenes::{open_rule, open_scene, read_text, save_scene};
 pub(crate) use table::{Cell, Table};
 

@@ -35,6 +35,18 @@ pub(crate) struct Preferences {
     pub fluids: BTreeMap<String, Rgb>,
     /// The values of those fluids' constants, by key.
     pub fluid_constants: BTreeMap<String, String>,
+    pub panels: PanelPreferences,
+}
+
+/// How the panels were left. Tabs go by name, so that one which a release does not have is only ignored.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct PanelPreferences {
+    pub side_tab: String,
+    /// It is an empty name if the bottom panel is folded away.
+    pub bottom_tab: Option<String>,
+    /// The width or height of each panel that has been resized, in points.
+    pub sizes: BTreeMap<String, f32>,
 }
 
 impl Default for Preferences {
@@ -50,6 +62,7 @@ impl Default for Preferences {
             presets: BTreeMap::new(),
             fluids: BTreeMap::new(),
             fluid_constants: BTreeMap::new(),
+            panels: PanelPreferences::default(),
         }
     }
 }

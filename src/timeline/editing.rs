@@ -61,52 +61,27 @@ impl Timeline {
         }
         let tick = self.tick();
         if !self.history.continues(gesture) {
-            let rollback = self.begin_change(tick + 1);
-            self.history.push(Step::of_edits(gesture, rollback));
+            self.history
+                .push(Step::of_edits(gesture, self.log.checkpoint()));
         }
         if let Some(step) = self.history.undo.last_mut() {
-            // The ground was free, so whatever these marks were to take back is gone already.
-            step.add_removed(self.log.remove_inverses_built_over(tick, &edits));
             for inverse in inverses {
                 step.add_inverse(inverse, pane);
             }
         }
         let events = edits.into_iter().map(|edit| Event { tick, edit, pane });
-        self.log_made_edits(gesture, Origin::Live, events);
-    }
-
-    /// Prepares the log for a change that the marks from `tick` on come after. Returns the way back.
-    fn begin_change(&mut self, tick: u64) -> Rollback {
-        let mut rollback = self.log.checkpoint();
-        rollback.removed = self.log.remove_cancelled_from(tick);
-        rollback
-    }
-
-    /// Prepares the log for edits that are to be put at `tick`, and adds what that takes out to
-    /// `rollback`. Returns the first tick that changes.
-    ///
-    /// The edits may build where an entity stands until a later undo takes it. Only a replay could
-    /// tell which of the two that undo would hit, so the undone gesture goes altogether.
-    fn make_way_for<'a>(
-        &mut self,
-        tick: u64,
-        edits: impl IntoIterator<Item = &'a Edit>,
-        rollback: &mut Rollback,
-    ) -> u64 {
-        let inverses = self.log.inverses_built_over(tick, edits);
-        let Some(from) = inverses.into_iter().filter_map(Mark::cancels_from).min() else {
-            return tick;
-        };
-        rollback
-            .removed
-            .extend(self.log.remove_cancelled_from(from));
-        from.min(tick)
+        self.log.add(gesture, Origin::Live, events);
+        self.forget_after(tick);
     }
 
     /// Records a change to the log as a step of undo, and drops what it has made untrue.
     fn end_change(&mut self, rollback: Rollback, tick: u64) {
+        let added = self.log.made_since(rollback.since);
+        let is_only_cues = added.chain(&rollback.removed).all(Mark::is_cue);
         self.history.push(Step::of_rollback(rollback, None));
-        self.invalidate_from(tick);
+        if !is_only_cues {
+            self.invalidate_from(tick);
+        }
     }
 
     /// Adds edits at any tick, ahead or past, as one gesture.
@@ -115,15 +90,14 @@ impl Timeline {
             return;
         }
         let tick = tick.max(self.keyframes.start().tick());
-        let mut rollback = self.begin_change(tick.saturating_add(1));
-        let first_changed_tick = self.make_way_for(tick, &edits, &mut rollback);
+        let rollback = self.log.checkpoint();
         let events = edits.into_iter().map(|edit| Event {
             tick,
             edit,
             pane: None,
         });
         self.log.add(Gesture::new(), Origin::Scheduled, events);
-        self.end_change(rollback, first_changed_tick);
+        self.end_change(rollback, tick);
     }
 
     /// Moves a gesture's marks so that the first is at the tick `to`.
@@ -133,16 +107,31 @@ impl Timeline {
             return;
         };
         let to = to.max(self.keyframes.start().tick());
-        let mut rollback = self.begin_change(from.min(to) + 1);
-        let edits = marks.iter().map(|mark| &mark.event.edit);
-        let first_changed_tick = self.make_way_for(to, edits, &mut rollback).min(from);
+        let mut rollback = self.log.checkpoint();
         let moved = marks.iter().map(|Mark { event, .. }| Event {
             tick: (event.tick - from).saturating_add(to),
             ..event.clone()
         });
         self.log.add(gesture, Origin::Scheduled, moved);
         rollback.removed.extend(marks);
-        self.end_change(rollback, first_changed_tick);
+        self.end_change(rollback, from.min(to));
+    }
+
+    /// Makes a gesture of one mark do something else, at the same tick.
+    pub fn replace_mark(&mut self, gesture: Gesture, edit: Edit) {
+        let marks = self.log.remove(|mark| mark.gesture == gesture);
+        let Some(first) = marks.first() else {
+            return;
+        };
+        let event = Event {
+            edit,
+            ..first.event.clone()
+        };
+        let tick = event.tick;
+        let mut rollback = self.log.checkpoint();
+        self.log.add(gesture, Origin::Scheduled, [event]);
+        rollback.removed.extend(marks);
+        self.end_change(rollback, tick);
     }
 
     pub fn delete_marks(&mut self, gesture: Gesture) {
@@ -150,7 +139,7 @@ impl Timeline {
         let Some(from) = marks.first().map(|mark| mark.event.tick) else {
             return;
         };
-        let mut rollback = self.begin_change(from.saturating_add(1));
+        let mut rollback = self.log.checkpoint();
         rollback.removed.extend(marks);
         self.end_change(rollback, from);
     }
@@ -159,35 +148,12 @@ impl Timeline {
     pub fn discard_future(&mut self) {
         let now = self.tick();
         self.end = now;
-        self.keyframes.drop_after(now);
+        self.forget_after(now);
         let mut rollback = self.log.checkpoint();
         rollback.removed = self.log.remove(|mark| mark.event.tick > now);
         if !rollback.removed.is_empty() {
             self.end_change(rollback, now + 1);
         }
-    }
-
-    /// Goes back to a start that already has all that the user has built and tuned so far. Other
-    /// marks keep their ticks.
-    pub fn start_from_build(&mut self) {
-        let now = self.tick();
-        let mut start = Scene::clone(self.keyframes.start());
-        let mut rollback = self.begin_change(0);
-        let moved_to_start = self.log.remove(|Mark { event, origin, .. }| {
-            let is_part_of_build =
-                *origin != Origin::Scheduled && event.tick <= now && event.edit.is_setup();
-            // What does not fit the start, such as a pipe built in a crater, stays at its tick.
-            is_part_of_build
-                && start
-                    .apply(&event.edit, event.pane, &mut Vec::new())
-                    .is_some()
-        });
-        rollback.removed.extend(moved_to_start);
-        self.end = start.tick();
-        let old_start = self.keyframes.replace_start(Arc::new(start));
-        self.history
-            .push(Step::of_rollback(rollback, Some(old_start)));
-        self.invalidate_from(0);
     }
 
     /// Runs again from the start in other panes. The marks that are for one pane follow it, or go
@@ -224,10 +190,8 @@ impl Timeline {
         let old_start = self.keyframes.replace_start(Arc::new(start));
         let new_index = |old_index| panes.iter().position(|new| new.was == Some(old_index));
         let rollback = self.log.renumber_panes(new_index);
-        self.history.push(Step {
-            changes_panes: true,
-            ..Step::of_rollback(rollback, Some(old_start))
-        });
+        self.history
+            .push(Step::of_rollback(rollback, Some(old_start)));
     }
 }
 

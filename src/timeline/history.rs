@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::log::{Gesture, Mark, Rollback};
+use super::log::{Gesture, Rollback};
 use crate::scene::Scene;
 use crate::sim::{Edit, Inverse};
 
@@ -21,10 +21,8 @@ pub(super) struct Step {
     pub gesture: Gesture,
     /// Restores the log. That always works, but the run has to be replayed.
     pub rollback: Rollback,
-    /// The start to go back to, if the step replaced it.
+    /// The start to go back to, if the step changed the panes.
     pub old_start: Option<Arc<Scene>>,
-    /// Whether `old_start` has other panes than the start that replaced it.
-    pub changes_panes: bool,
     /// The inverses of the step's edits, in the order those were made. It is `None` once any edit
     /// has had no inverse.
     pub inverses: Option<Vec<PaneEdit>>,
@@ -50,14 +48,11 @@ impl PaneEdit {
 impl Step {
     /// A step for edits that are about to be made.
     pub fn of_edits(gesture: Gesture, rollback: Rollback) -> Self {
-        // Inverses can only cancel new marks. They cannot bring back marks that were removed.
-        let inverses = rollback.only_drops_new_marks().then(Vec::new);
         Self {
             gesture,
             rollback,
             old_start: None,
-            changes_panes: false,
-            inverses,
+            inverses: Some(Vec::new()),
         }
     }
 
@@ -67,16 +62,7 @@ impl Step {
             gesture: Gesture::new(),
             rollback,
             old_start,
-            changes_panes: false,
             inverses: None,
-        }
-    }
-
-    /// Records marks that one of its edits took out of the log. Only a rollback brings them back.
-    pub fn add_removed(&mut self, marks: Vec<Mark>) {
-        if !marks.is_empty() {
-            self.rollback.removed.extend(marks);
-            self.inverses = None;
         }
     }
 
@@ -113,23 +99,21 @@ impl History {
         self.redo.is_empty() && self.undo.last().is_some_and(|step| step.gesture == gesture)
     }
 
-    /// Changes the starts that undo or redo could bring back. Beyond a split an index means another
-    /// pane, so there the panes keep their titles.
+    pub fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step> {
+        self.undo.iter_mut().chain(&mut self.redo)
+    }
+
+    /// Changes the starts that undo or redo could bring back. An index means another pane in those, so their panes
+    /// keep their titles.
     pub fn relabel_starts(&mut self, mut change: impl FnMut(&mut Scene)) {
-        for stack in [&mut self.undo, &mut self.redo] {
-            let mut is_beyond_split = false;
-            for step in stack.iter_mut().rev() {
-                is_beyond_split |= step.changes_panes;
-                let Some(start) = step.old_start.as_mut().map(Arc::make_mut) else {
-                    continue;
-                };
-                let titles: Vec<_> = start.panes.iter().map(|pane| pane.title.clone()).collect();
-                change(start);
-                if is_beyond_split {
-                    for (pane, title) in start.panes.iter_mut().zip(titles) {
-                        pane.title = title;
-                    }
-                }
+        for start in self
+            .steps_mut()
+            .filter_map(|step| step.old_start.as_mut().map(Arc::make_mut))
+        {
+            let titles: Vec<_> = start.panes.iter().map(|pane| pane.title.clone()).collect();
+            change(start);
+            for (pane, title) in start.panes.iter_mut().zip(titles) {
+                pane.title = title;
             }
         }
     }

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashSet;
 
-use crate::geometry::Tile;
 use crate::sim::{Edit, Event};
 
 /// Names edits that belong together, such as one drag. They are undone, moved and deleted as one.
@@ -28,6 +27,8 @@ pub(crate) struct Mark {
     pub gesture: Gesture,
     pub event: Event,
     pub(super) origin: Origin,
+    /// The event as the user made it, if a restart has moved it to the start.
+    pub(super) as_drawn: Option<Box<Event>>,
     serial: Serial,
 }
 
@@ -38,9 +39,6 @@ pub(super) enum Origin {
     Scheduled,
     /// The user made it as the scene ran.
     Live,
-    /// Undo or redo made it, to cancel the marks from the serial `since` up to this one. The
-    /// earliest of those is at `first_tick`.
-    Inverse { since: Serial, first_tick: u64 },
 }
 
 impl Mark {
@@ -48,21 +46,14 @@ impl Mark {
         (self.event.tick, self.serial)
     }
 
-    /// If undo or redo made it, the tick of the first mark that it cancels.
-    pub(super) fn cancels_from(&self) -> Option<u64> {
-        match self.origin {
-            Origin::Inverse { first_tick, .. } => Some(first_tick),
-            Origin::Scheduled | Origin::Live => None,
-        }
+    /// A cue changes nothing in the run, so no change to one calls for a replay.
+    pub(super) fn is_cue(&self) -> bool {
+        matches!(self.event.edit, Edit::Cue(_))
     }
 
-    /// If undo or redo made it, the tile of the entity that it removes or changes.
-    fn undone_tile(&self) -> Option<Tile> {
-        self.cancels_from()?;
-        match self.event.edit {
-            Edit::Remove(tile) | Edit::Change(tile, _) => Some(tile),
-            _ => None,
-        }
+    /// Whether it is part of the drawing: what the user built or tuned, as opposed to what happens at a set time.
+    pub fn is_drawing(&self) -> bool {
+        self.origin == Origin::Live && self.event.edit.is_setup()
     }
 }
 
@@ -76,13 +67,6 @@ pub(super) struct Rollback {
     revived: Vec<Serial>,
     /// The marks that have been taken out since, and are to come back.
     pub removed: Vec<Mark>,
-}
-
-impl Rollback {
-    /// Whether all that has happened since is that marks were added.
-    pub fn only_drops_new_marks(&self) -> bool {
-        self.revived.is_empty() && self.removed.is_empty()
-    }
 }
 
 #[derive(Clone, Default)]
@@ -101,6 +85,10 @@ impl Log {
 
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    pub fn made_since(&self, serial: Serial) -> impl Iterator<Item = &Mark> {
+        self.marks.iter().filter(move |mark| mark.serial >= serial)
     }
 
     /// How many marks lie before a tick.
@@ -126,6 +114,7 @@ impl Log {
                 gesture,
                 event,
                 origin,
+                as_drawn: None,
                 serial: self.next_serial,
             });
             self.next_serial.0 += 1;
@@ -154,61 +143,15 @@ impl Log {
         removed
     }
 
-    /// Takes out whatever was done and undone again from a tick on, and returns it.
-    ///
-    /// An edit and its inverse only cancel on the build that they were made on. After a change that
-    /// comes before them, the inverse of a pipe could remove the tank that now stands on its tile.
-    pub fn remove_cancelled_from(&mut self, tick: u64) -> Vec<Mark> {
-        let mut newest_first: Vec<&Mark> = self.marks[self.count_before(tick)..].iter().collect();
-        newest_first.sort_by_key(|mark| std::cmp::Reverse(mark.serial));
-        let mut cancelled = FxHashSet::default();
-        // An inverse that a later one has cancelled no longer cancels anything itself.
-        let mut cancelling: Option<(Serial, u64)> = None;
-        for mark in newest_first {
-            cancelling.take_if(|(since, _)| mark.serial < *since);
-            if let (None, Origin::Inverse { since, first_tick }) = (cancelling, mark.origin) {
-                cancelling = Some((since, first_tick));
-            }
-            if cancelling.is_some_and(|(_, first_tick)| first_tick >= tick) {
-                cancelled.insert(mark.serial);
-            }
+    /// Lets `change` move each mark, in the order that they were made. It returns whether it did.
+    pub fn retime(&mut self, mut change: impl FnMut(&mut Mark) -> bool) {
+        self.marks.sort_by_key(|mark| mark.serial);
+        let mut any_moved = false;
+        for mark in &mut self.marks {
+            any_moved |= change(mark);
         }
-        if cancelled.is_empty() {
-            return Vec::new();
-        }
-        self.remove(|mark| cancelled.contains(&mark.serial))
-    }
-
-    /// The marks of undo after a tick that would hit an entity which these edits build, in place of
-    /// the one that they were made for.
-    pub fn inverses_built_over<'a>(
-        &self,
-        tick: u64,
-        edits: impl IntoIterator<Item = &'a Edit>,
-    ) -> Vec<&Mark> {
-        let ahead = self.marks[self.count_up_to(tick)..].iter();
-        let mut inverses: Vec<&Mark> = ahead.filter(|mark| mark.undone_tile().is_some()).collect();
-        if inverses.is_empty() {
-            return inverses;
-        }
-        let mut built = FxHashSet::default();
-        for edit in edits {
-            if let Edit::Place(def) = edit {
-                built.extend(def.entity.footprint().tiles());
-            }
-        }
-        inverses.retain(|mark| mark.undone_tile().is_some_and(|tile| built.contains(&tile)));
-        inverses
-    }
-
-    /// Takes out the marks that [`Self::inverses_built_over`] finds, and returns them.
-    pub fn remove_inverses_built_over(&mut self, tick: u64, edits: &[Edit]) -> Vec<Mark> {
-        let inverses = self.inverses_built_over(tick, edits);
-        let serials: FxHashSet<Serial> = inverses.iter().map(|mark| mark.serial).collect();
-        if serials.is_empty() {
-            return Vec::new();
-        }
-        self.remove(|mark| serials.contains(&mark.serial))
+        self.marks.sort_by_key(Mark::sort_key);
+        self.revision += u64::from(any_moved);
     }
 
     /// Gives each mark that is for one pane the index that `new_index` returns, and drops it if there
@@ -231,15 +174,24 @@ impl Log {
         rollback
     }
 
-    /// If the marks from a serial on are the last ones to have applied by the tick `now`, and did
-    /// so in the order they were made, returns the tick of the first.
-    pub fn first_tick_if_latest(&self, since: Serial, now: u64) -> Option<u64> {
-        let first = self.marks.iter().position(|mark| mark.serial >= since)?;
-        let (applied, ahead) = self.marks.split_at(self.count_up_to(now));
-        let latest = applied.get(first..)?;
-        let is_latest = latest.is_sorted_by_key(|mark| mark.serial)
-            && ahead.iter().all(|mark| mark.serial < since);
-        Some(latest.first().filter(|_| is_latest)?.event.tick)
+    /// If all that a rollback would take out or bring back lies by the tick `now`, and after every other mark
+    /// that has played, returns the tick of the first.
+    pub fn first_tick_if_latest(&self, rollback: &Rollback, now: u64) -> Option<u64> {
+        let revived: FxHashSet<Serial> = rollback.revived.iter().copied().collect();
+        let goes = |mark: &&Mark| mark.serial >= rollback.since || revived.contains(&mark.serial);
+        let changed = self
+            .marks
+            .iter()
+            .filter(goes)
+            .chain(&rollback.removed)
+            .map(Mark::sort_key);
+        let first = changed.clone().min()?;
+        let (last_tick, _) = changed.max()?;
+        let last_other = self.marks[..self.count_up_to(now)]
+            .iter()
+            .rfind(|mark| !goes(mark));
+        (last_tick <= now && last_other.is_none_or(|other| other.sort_key() < first))
+            .then_some(first.0)
     }
 
     /// A rollback to the log as it is now. Marks that are then removed must be handed to it.
@@ -252,7 +204,7 @@ impl Log {
     }
 
     /// Puts the log back as it was. Returns the rollback that undoes this one, and the first tick
-    /// whose marks have changed, if any have.
+    /// from which the run changes, if it does.
     pub fn roll_back(&mut self, rollback: Rollback) -> (Rollback, Option<u64>) {
         let revived: FxHashSet<Serial> = rollback.revived.into_iter().collect();
         let opposite = Rollback {
@@ -262,7 +214,10 @@ impl Log {
                 .remove(|mark| mark.serial >= rollback.since || revived.contains(&mark.serial)),
         };
         let changed = opposite.removed.iter().chain(&rollback.removed);
-        let first_changed_tick = changed.map(|mark| mark.event.tick).min();
+        let first_changed_tick = changed
+            .filter(|mark| !mark.is_cue())
+            .map(|mark| mark.event.tick)
+            .min();
         let old_len = self.marks.len();
         self.marks.extend(rollback.removed);
         self.sort_from(old_len);

@@ -7,17 +7,19 @@ mod editing;
 mod history;
 mod keyframes;
 mod log;
+mod restart;
 #[cfg(test)]
 pub(crate) mod tests;
 mod undo;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub(crate) use crate::scene::NewPane;
 pub(crate) use log::{Gesture, Mark};
 
 use crate::scene::{Scene, SkippedEvent};
-use crate::sim::Event;
+use crate::traces::{Trace, Traces};
 use crate::tuning::Setting;
 use history::History;
 use keyframes::Keyframes;
@@ -37,6 +39,10 @@ pub(crate) struct Timeline {
     /// The furthest tick that has been reached.
     end: u64,
     history: History,
+    /// The ticks at which an undo changed the running scene without a replay. What follows one is not quite what
+    /// the log gives, so it is forgotten once the run is replayed from before it.
+    shortcuts: Vec<u64>,
+    traces: Traces,
     /// How often [`Self::relabel`] has been called.
     relabels: u64,
     skipped: Vec<SkippedEvent>,
@@ -64,6 +70,8 @@ impl Timeline {
             scene,
             log,
             history: History::default(),
+            shortcuts: Vec::new(),
+            traces: Traces::default(),
             relabels: 0,
             skipped: Vec::new(),
         }
@@ -100,6 +108,12 @@ impl Timeline {
     /// A number that goes up whenever the marks, the start or a label change.
     pub fn revision(&self) -> u64 {
         self.log.revision() + self.relabels
+    }
+
+    /// What the probes have read over some ticks of the run, thinned to so many stretches.
+    pub fn traces(&mut self, ticks: RangeInclusive<u64>, stretches: usize) -> Vec<Trace> {
+        self.traces.catch_up(&self.scene);
+        self.traces.over(&self.scene, ticks, stretches)
     }
 
     pub fn keyframe_bytes(&self) -> usize {
@@ -148,9 +162,10 @@ impl Timeline {
         let tick = self.tick();
         let has_diverged = self.differs_from_keyframe();
         if has_diverged {
-            self.keyframes.drop_after(tick - 1);
+            self.forget_after(tick - 1);
         }
         self.keyframes.offer(&self.scene);
+        self.traces.after_tick(&self.scene);
         self.end = self.end.max(tick);
         self.apply_due_marks();
         if has_diverged {
@@ -170,6 +185,7 @@ impl Timeline {
     /// Gets as near to a tick as it can without running: to the last keyframe at or before it,
     /// unless the present is nearer. [`Self::advance`] does the rest.
     pub fn approach(&mut self, tick: u64) {
+        self.traces.catch_up(&self.scene);
         if tick < self.tick() || self.keyframes.before(tick).tick() > self.tick() {
             self.restore_keyframe(tick);
         }
@@ -186,6 +202,11 @@ impl Timeline {
 
     fn restore_keyframe(&mut self, tick: u64) {
         self.scene = self.keyframes.before(tick).clone();
+        let restored = self.tick();
+        if self.shortcuts.iter().any(|&shortcut| shortcut >= restored) {
+            self.shortcuts.retain(|&shortcut| shortcut < restored);
+            self.forget_after(restored);
+        }
         self.apply_due_marks();
     }
 
@@ -200,20 +221,15 @@ impl Timeline {
         }
     }
 
-    /// Adds edits to the log that have already been made to the scene.
-    fn log_made_edits(
-        &mut self,
-        gesture: Gesture,
-        origin: Origin,
-        events: impl IntoIterator<Item = Event>,
-    ) {
-        self.log.add(gesture, origin, events);
-        self.keyframes.drop_after(self.tick());
+    /// Drops the keyframes and the probes' readings that lie after a tick.
+    fn forget_after(&mut self, tick: u64) {
+        self.keyframes.drop_after(tick);
+        self.traces.drop_after(tick);
     }
 
     /// Forgets all that was worked out from the marks at `tick` and later, which have changed.
     fn invalidate_from(&mut self, tick: u64) {
-        self.keyframes.drop_after(tick);
+        self.forget_after(tick);
         if tick <= self.tick() {
             self.restore_keyframe(tick);
         }

@@ -20,6 +20,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+mod wording;
 
 pub(crate) use choice::Choice;
 pub(crate) use constant::{Constant, Domain};
@@ -28,6 +29,7 @@ pub(crate) use parse::SettingError;
 pub(crate) use setting::{Setting, SettingValue};
 pub(crate) use table::{find, owner_of, shapes_flow, table};
 pub(crate) use text::{did_you_mean, parse_number};
+pub(crate) use wording::key_in_words;
 
 use std::collections::BTreeMap;
 

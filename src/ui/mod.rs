@@ -11,12 +11,12 @@
 //! | `widgets`  | Controls that more than one panel shows, in the colours of `theme`             |
 //! | `document` | The scene's file: opening, saving, exporting and recovering                    |
 //! | `map`      | The panes, and what the pointer and the keys do over them                      |
-//! | `panels`   | What is docked around the map                                                  |
-//! | `windows`  | What floats over the map                                                       |
+//! | `tabs`     | The pages of the side panel and of the bottom panel                            |
+//! | `panels`   | What is around the map: bars, the toolbar, and the panels that hold the tabs   |
 //! | `shell`    | Owns the parts, lays out a frame and dispatches requests                       |
 //!
-//! To add a panel or a window, write its file and give it a line in `Shell::show_panels` or
-//! `Shell::show_windows`. If it has state, it owns it. If it needs something done that is not its
+//! To add a tab, write its file, and give it a variant in `state/tabs.rs` and an arm in
+//! `tabs/mod.rs`. If it has state, it owns it. If it needs something done that is not its
 //! own to do, such as opening a file, it pushes a request.
 
 mod commands;
@@ -26,13 +26,13 @@ mod map;
 mod panels;
 mod shell;
 mod state;
+mod tabs;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod widgets;
-mod windows;
 
 pub(crate) use document::content::Start;
 pub(crate) use environment::Environment;
-pub(crate) use map::canvas::MapDrawing;
+pub(crate) use map::drawing::{MapDrawing, PREVIEW_TEXTURE};
 pub(crate) use shell::Shell;

@@ -3,46 +3,46 @@
 
 use std::io;
 
-use egui::{Context, Panel, RawInput, Rect, ScrollArea, Ui};
+use egui::{Context, Panel, RawInput, Rect, Ui};
 
-use super::commands::action::{Action, FileAction, JobAction};
+use super::commands::action::{Action, EditAction, FileAction, JobAction, PopupAction, TabAction};
 use super::commands::feed::{FeedScope, Feeder};
 use super::commands::request::{FileRequest, NewScene, Origin, Request, Requests};
+use super::commands::share::Sharer;
 use super::commands::steady::SteadySearch;
 use super::commands::{self, view::clamp_ui_zoom};
 use super::document::content::Start;
 use super::document::files::{FileContext, Files};
 use super::environment::Environment;
-use super::map::canvas::{Canvas, MapDrawing};
+use super::map::canvas::Canvas;
+use super::map::drawing::MapDrawing;
 use super::map::input::{Input, InputTargets};
 use super::map::layout::{MapSpace, PaneLayout};
+use super::map::preview;
 use super::panels::menu_bar::MenuBar;
-use super::panels::side::SidePanel;
-use super::panels::side_context::SideContext;
 use super::panels::status_line::StatusLine;
 use super::panels::time_bar::TimeBar;
-use super::panels::{self, inspector, toolbox};
+use super::panels::tour::Tour;
+use super::panels::{self, docks, keys, toolbar};
 use super::state::client::Client;
-use super::state::editor::{CLIPBOARD_PLACEHOLDER, Editor};
+use super::state::editor::Editor;
+use super::state::filming::Filming;
 use super::state::hand::Hand;
 use super::state::jobs::Jobs;
 use super::state::preferences::PreferenceStore;
+use super::state::tabs::{BottomTab, OpenTabs, SideTab};
 use super::state::toasts::Toasts;
 use super::state::tuner::Tuner;
-use super::state::view::{SideTab, View};
+use super::state::view::View;
+use super::tabs::{TabContext, Tabs};
 use super::theme;
 use super::widgets::inputs::end_control_gesture;
-use super::windows::blueprints::summary::ImportContext;
-use super::windows::tour::Tour;
-use super::windows::{Windows, links};
 use crate::examples::EXAMPLES;
 use crate::runner::{Notice, Outcome, Playback, Snapshot};
 use crate::storage::Preferences;
 
 /// The welcome scene opens at this tick, by which it is flowing.
 const WELCOME_TICK: u64 = 150;
-const TOOLS_WIDTH: f32 = 200.0;
-const SIDE_WIDTH: f32 = 304.0;
 
 /// The whole interface. Those of its fields that are not private are for the tests to look at.
 pub(crate) struct Shell {
@@ -53,20 +53,26 @@ pub(crate) struct Shell {
     pub(super) editor: Editor,
     pub(super) jobs: Jobs,
     pub(super) toasts: Toasts,
+    pub(super) filming: Filming,
     tuner: Tuner,
     preferences: PreferenceStore,
     requests: Requests,
 
     files: Files,
     feeder: Feeder,
+    sharer: Sharer,
     steady_search: SteadySearch,
     pub(super) layout: PaneLayout,
     pub(super) input: Input,
 
     status_line: StatusLine,
     time_bar: TimeBar,
-    side_panel: SidePanel,
-    windows: Windows,
+    tabs: Tabs,
+    /// The tabs that the preferences know to be open.
+    remembered_tabs: OpenTabs,
+    /// It is there only until a new user has been through it.
+    tour: Option<Tour>,
+    shows_keys: bool,
 }
 
 impl Shell {
@@ -79,7 +85,10 @@ impl Shell {
         let mut shell = Self {
             ctx: ctx.clone(),
             client: Client::start(ctx, preferences.get().keyframe_bytes())?,
-            view: View::new(preferences.get().colour_blind),
+            view: View::new(preferences.get()),
+            remembered_tabs: OpenTabs::remembered(&preferences.get().panels),
+            filming: Filming::default(),
+            sharer: Sharer::default(),
             editor: Editor::default(),
             jobs: Jobs::new(ctx.clone()),
             toasts,
@@ -93,8 +102,9 @@ impl Shell {
             input: Input::default(),
             status_line: StatusLine::default(),
             time_bar: TimeBar::default(),
-            side_panel: SidePanel::default(),
-            windows: Windows::default(),
+            tabs: Tabs::default(),
+            tour: None,
+            shows_keys: false,
         };
         match start {
             Start::Welcome => shell.welcome(),
@@ -109,7 +119,8 @@ impl Shell {
         self.replace_scene(NewScene::new(EXAMPLES[0].open(), Origin::BuiltIn));
         self.client.play(Playback::Seek(WELCOME_TICK));
         if !self.preferences.get().tour_done {
-            self.windows.tour = Some(Tour::new(self.client.scene_id()));
+            self.view.tabs.open_side(SideTab::Tuning);
+            self.tour = Some(Tour::new(self.client.scene_id()));
         }
     }
 
@@ -127,9 +138,8 @@ impl Shell {
         let map = ui.available_rect_before_wrap();
         self.lay_out_map(map);
         self.handle_input();
-        if !self.view.presenting {
-            self.show_windows(map);
-        }
+        self.editor.remember_hand();
+        self.shows_keys = self.shows_keys && keys::show(&self.ctx);
         self.dispatch_requests();
         self.with_files(|files, cx| files.show_questions(ui.ctx(), cx));
         self.dispatch_requests();
@@ -139,16 +149,31 @@ impl Shell {
         }
         self.files
             .autosave_if_due(&self.ctx, &mut self.client, &mut self.jobs);
+        let tabs = self.view.tabs;
+        if std::mem::replace(&mut self.remembered_tabs, tabs) != tabs {
+            self.preferences
+                .update(|preferences| tabs.remember(&mut preferences.panels));
+        }
         if let Some(error) = self.preferences.take_error() {
             self.toasts.error(error);
         }
-        panels::toasts::show(&self.ctx, &mut self.toasts, map);
+        self.show_map(ui, map)
+    }
+
+    fn show_map(&mut self, ui: &Ui, map: Rect) -> MapDrawing {
+        let has_titles =
+            self.view.presenting || self.snapshot().pane_titles().any(|title| !title.is_empty());
+        let toast_rect = panels::toasts::show(&self.ctx, &mut self.toasts, map, has_titles);
+        if let Some(clip) = self.filming.previewed().cloned() {
+            return preview::show(ui, map, clip, &mut self.filming, &mut self.client);
+        }
         let canvas = Canvas {
             layout: &self.layout,
             input: &self.input,
-            view: &self.view,
+            view: &mut self.view,
             editor: &self.editor,
             toasts: &self.toasts,
+            toast_rect,
         };
         canvas.show(ui, &mut self.client)
     }
@@ -174,9 +199,8 @@ impl Shell {
         if !std::mem::take(&mut self.editor.wants_clipboard) {
             return;
         }
-        let is_foreign = |text: &String| !text.trim().is_empty() && text != CLIPBOARD_PLACEHOLDER;
-        if let Some(text) = read_clipboard().filter(is_foreign) {
-            self.windows.import.start(text, &mut self.jobs);
+        if let Some(text) = read_clipboard().filter(|text| self.sharer.is_foreign(text)) {
+            self.tabs.blueprint.import.start(text, &mut self.jobs);
         } else if let Some(copied) = &self.editor.copied {
             self.editor.hand = Hand::Paste(copied.clone());
         } else {
@@ -216,14 +240,15 @@ impl Shell {
         self.with_files(|files, cx| files.poll(cx));
         self.feeder.poll(&mut self.client, &mut self.view);
         self.steady_search.poll(&mut self.client, &mut self.toasts);
-        self.windows.export.poll(&self.ctx);
-        self.windows.import.poll(
+        self.sharer.poll(
             &self.ctx,
-            &self.client,
             &mut self.editor,
-            &mut self.view,
+            &self.client,
+            &mut self.jobs,
             &mut self.toasts,
         );
+        let ctx = self.ctx.clone();
+        self.with_tabs(|tabs, cx| tabs.catch_up(&ctx, cx));
         let dropped = self
             .ctx
             .input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
@@ -239,8 +264,7 @@ impl Shell {
         match notice {
             Notice::Done(Outcome::Deleted) => self.editor.selection = None,
             Notice::Done(Outcome::Cut(stamp)) => {
-                self.editor
-                    .hold_copy(&self.ctx, stamp, &self.client.snapshot().fluids)
+                self.editor.hold_copy(stamp, &self.client.snapshot().fluids)
             }
             Notice::Done(Outcome::Transformed(area)) => self.editor.selection = Some(area),
             Notice::Done(Outcome::NothingToPaste) => {
@@ -254,10 +278,14 @@ impl Shell {
                 self.toasts.pasted_in_part(built, left_out, &cause);
             }
             Notice::Done(Outcome::Fed(report)) => {
-                self.view.side_tab = SideTab::Production;
-                self.windows.import.report_feed(report, &mut self.toasts)
+                self.tabs.blueprint.import.note_fed(&report);
+                self.announce_feed(report);
             }
-            Notice::Refused { attempt, cause } => self.toasts.refused(attempt, &cause),
+            Notice::Refused {
+                attempt,
+                cause,
+                places,
+            } => self.toasts.refused(attempt, &cause, places),
             Notice::Warning(text) => self.toasts.warning(text),
             Notice::Crashed { cause, replay } => {
                 self.with_files(|files, cx| files.rescue(&cause, *replay, cx));
@@ -265,106 +293,37 @@ impl Shell {
         }
     }
 
-    fn show_panels(&mut self, ui: &mut Ui) {
-        let Self {
-            client,
-            view,
-            editor,
-            tuner,
-            preferences,
-            jobs,
-            toasts,
-            requests,
-            ..
-        } = self;
-        let snapshot = &client.snapshot().clone();
+    fn announce_feed(&mut self, report: String) {
+        self.view.tabs.open_side(SideTab::Production);
+        self.toasts.info(report);
+    }
 
+    /// Each panel takes its room from what the earlier ones have left, and the map gets the rest.
+    fn show_panels(&mut self, ui: &mut Ui) {
+        let snapshot = &self.client.snapshot().clone();
         Panel::top("menu").show(ui, |ui| {
             MenuBar {
                 snapshot,
-                editor,
-                view,
-                preferences,
-                requests,
+                editor: &self.editor,
+                view: &mut self.view,
+                preferences: &mut self.preferences,
+                requests: &mut self.requests,
             }
             .show(ui);
         });
         Panel::bottom("status").show(ui, |ui| {
             self.status_line
-                .show(ui, client, jobs, editor.hovered_tile());
+                .show(ui, &mut self.client, &self.jobs, &self.editor)
         });
-        let left = Panel::left("tools")
-            .resizable(false)
-            .exact_size(TOOLS_WIDTH);
-        left.show(ui, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                toolbox::show(ui, &mut editor.hand, snapshot, requests);
-                inspector::show(ui, editor, view, client, requests);
-            });
-        });
-        let right = Panel::right("side").resizable(false).exact_size(SIDE_WIDTH);
-        right.show(ui, |ui| {
-            self.side_panel.show(
-                ui,
-                SideContext {
-                    client,
-                    editor,
-                    view,
-                    tuner,
-                    preferences,
-                    jobs,
-                    toasts,
-                    requests,
-                },
-            );
-        });
+        toolbar::show(ui, &mut self.editor, &snapshot.fluids);
+        self.with_tabs(|tabs, cx| docks::show_side(ui, tabs, cx));
         Panel::bottom("time").resizable(false).show(ui, |ui| {
-            self.time_bar.show(ui, client, view, requests);
+            self.time_bar
+                .show(ui, &mut self.client, &mut self.filming, &mut self.requests);
         });
-    }
-
-    fn show_windows(&mut self, map: Rect) {
-        let Self {
-            ctx,
-            client,
-            view,
-            editor,
-            tuner,
-            preferences,
-            jobs,
-            toasts,
-            requests,
-            windows,
-            ..
-        } = self;
-        windows.keys.show(ctx);
-        windows
-            .compare
-            .show(ctx, client, tuner, view, preferences.get(), toasts);
-        links::show(ctx, client.snapshot(), &editor.hand, map);
-        windows
-            .marks
-            .show(ctx, client, editor, preferences, requests);
-        windows.record.show(ctx, client, view, requests);
-        windows.rule_editor.show(ctx, client, tuner, requests);
-        windows.bench.show(ctx, client, tuner, jobs, requests);
-        windows
-            .order_study
-            .show(ctx, client, tuner, jobs, toasts, requests);
-        windows.export.show(ctx, client, editor, jobs);
-        windows
-            .tour
-            .take_if(|tour| !tour.show(ctx, client, preferences, map));
-        let mut cx = ImportContext {
-            client,
-            editor,
-            view,
-            tuner,
-            jobs,
-            toasts,
-            requests,
-        };
-        windows.import.show(ctx, &mut cx);
+        self.with_tabs(|tabs, cx| docks::show_bottom(ui, tabs, cx));
+        self.tour
+            .take_if(|tour| !tour.show(ui, &self.client, &self.editor, &mut self.preferences));
     }
 
     fn lay_out_map(&mut self, rect: Rect) {
@@ -376,8 +335,15 @@ impl Shell {
             // The first probe brings up the plot, which must not slide the map under the pointer.
             anchor_top: self.editor.hand == Hand::Probe,
         };
+        // The panels are those of the scene before until its first snapshot has come, so a view is not fitted yet.
+        let area_to_fit = if self.client.shows_this_scene() {
+            None
+        } else {
+            self.view.area_to_fit.take()
+        };
         self.layout
             .update(&space, &mut self.view, || snapshot.world.bounds());
+        self.view.area_to_fit = self.view.area_to_fit.or(area_to_fit);
     }
 
     /// Dispatches after each event, so that keys and clicks take effect in the order they came.
@@ -392,6 +358,7 @@ impl Shell {
                 editor: &mut self.editor,
                 client: &mut self.client,
                 requests: &mut self.requests,
+                is_map_hidden: self.filming.is_previewing,
             };
             if !self.input.handle_next(&mut targets) {
                 self.input.finish_frame(&mut targets);
@@ -406,8 +373,13 @@ impl Shell {
                 Request::Action(action) => self.perform(action),
                 Request::File(request) => self.with_files(|files, cx| files.handle(request, cx)),
                 Request::Feed(scope) => self.feed(scope),
-                Request::ImportBlueprint(text) => self.windows.import.start(text, &mut self.jobs),
-                Request::EditRule(text) => self.windows.rule_editor.load(text),
+                Request::ImportBlueprint(text) => {
+                    self.tabs.blueprint.import.start(text, &mut self.jobs)
+                }
+                Request::EditRule(text) => {
+                    self.view.tabs.bottom = Some(BottomTab::Rule);
+                    self.tabs.rule_editor.load(text);
+                }
                 Request::ReplaceScene(new) => self.replace_scene(new),
             }
             // The panels may have been drawn already, and must show what this changed.
@@ -421,16 +393,38 @@ impl Shell {
             client,
             view,
             editor,
+            filming,
             ..
         } = self;
         match action {
+            Action::Edit(EditAction::Deselect) if filming.is_previewing && !view.presenting => {
+                filming.is_previewing = false
+            }
             Action::Edit(action) => commands::edit::perform(action, ctx, editor, client, view),
-            Action::Time(action) => commands::time::perform(action, client),
+            Action::Time(action) => {
+                commands::time::perform(action, client, filming, ctx.input(|input| input.time))
+            }
             Action::View(action) => {
                 let world = &client.snapshot().world;
                 commands::view::perform(action, view, world, &mut self.preferences);
             }
-            Action::Window(action) => self.windows.perform(action, client),
+            Action::Tab(action) => {
+                if action == TabAction::Export {
+                    self.tabs.blueprint.start_export();
+                }
+                view.presenting = false;
+                commands::tabs::perform(action, &mut view.tabs);
+            }
+            Action::Clip(action) => commands::clip::perform(action, client, view, filming),
+            Action::Popup(PopupAction::BuildMenu) => {
+                view.presenting = false;
+                toolbar::open_build_menu(ctx);
+            }
+            Action::Popup(PopupAction::Keys) => self.shows_keys = true,
+            Action::Job(JobAction::Share) => {
+                let area = editor.production_area(&client.snapshot().world);
+                self.sharer.share(area, client, view, &mut self.jobs);
+            }
             Action::File(action) => self.with_files(|files, cx| files.perform(action, cx)),
             Action::Job(JobAction::RunUntilSteady) => {
                 self.steady_search.start(client, &mut self.jobs)
@@ -455,17 +449,41 @@ impl Shell {
         self.view.reset_for(&new.scene);
         self.editor.reset();
         self.tuner = Tuner::for_scene(&new.scene);
+        self.filming = Filming::default();
+        self.tabs.reset();
+        if matches!(new.origin, Origin::Example { .. } | Origin::Shared { .. }) {
+            self.view.tabs.suit(&new.scene);
+        }
         self.client.open(*new.scene);
         match new.origin {
-            Origin::BuiltIn | Origin::Recovered => {}
+            Origin::BuiltIn | Origin::Recovered(_) => {}
             Origin::Example { about } => self.toasts.info(about),
-            Origin::Blueprint => self.windows.import.note_opened_alone(&self.client),
-            Origin::File { warnings, .. } => {
+            Origin::Blueprint => {
+                if let Some(report) = self.tabs.blueprint.import.note_opened_alone(&self.client) {
+                    self.announce_feed(report);
+                }
+            }
+            Origin::File { warnings, .. } | Origin::Shared { warnings } => {
                 for warning in warnings {
                     self.toasts.warning(warning);
                 }
             }
         }
+    }
+
+    fn with_tabs(&mut self, work: impl FnOnce(&mut Tabs, &mut TabContext<'_>)) {
+        let mut cx = TabContext {
+            client: &mut self.client,
+            editor: &mut self.editor,
+            filming: &mut self.filming,
+            view: &mut self.view,
+            tuner: &mut self.tuner,
+            preferences: &mut self.preferences,
+            jobs: &mut self.jobs,
+            toasts: &mut self.toasts,
+            requests: &mut self.requests,
+        };
+        work(&mut self.tabs, &mut cx);
     }
 
     fn with_files(&mut self, work: impl FnOnce(&mut Files, &mut FileContext<'_>)) {

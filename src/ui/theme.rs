@@ -2,7 +2,7 @@
 
 use egui::{Color32, CornerRadius, FontId, Stroke, Style, TextStyle, Visuals, vec2};
 
-use crate::overlay::to_color32;
+use crate::overlay::{fonts, to_color32};
 use crate::render::palette;
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(92, 178, 255);
@@ -12,7 +12,7 @@ pub(super) const RED: Color32 = to_color32(palette::RED);
 pub(super) const DIM: Color32 = Color32::from_rgb(146, 155, 170);
 /// The sunken background of text fields, plots and the timeline.
 pub(super) const WELL: Color32 = Color32::from_rgb(14, 16, 21);
-const PANEL: Color32 = Color32::from_rgb(21, 24, 30);
+pub(super) const PANEL: Color32 = Color32::from_rgb(21, 24, 30);
 const WINDOW: Color32 = Color32::from_rgb(25, 29, 36);
 const BORDER: Color32 = Color32::from_rgb(46, 52, 63);
 
@@ -20,6 +20,7 @@ const BORDER: Color32 = Color32::from_rgb(46, 52, 63);
 pub(super) const ROW_HEIGHT: f32 = 18.0;
 
 pub(super) fn install(ctx: &egui::Context) {
+    fonts::install(ctx);
     ctx.set_theme(egui::Theme::Dark);
     // The interface has keys of its own for this, and remembers the result.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);

@@ -1,139 +1,143 @@
-//! The settings of a recording, their limits, and the tick that each of its frames shows.
+//! A clip: all that decides the pictures of a recording, worked out from a scene and its settings.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use anyhow::ensure;
+use anyhow::{Result, anyhow, ensure};
 
-use super::framing::Framing;
-use crate::catalogue::TICKS_PER_S;
-use crate::overlay::{OverlayOptions, Quantity};
-use crate::scene::MAX_PANES;
-use crate::sim::frame::{BasinShading, Shading};
+use super::framing::{CameraPath, Framing, scene_bounds};
+use super::layout::Layout;
+use crate::overlay::{OverlayOptions, ProbeColours};
+use crate::scene::{Pane, Scene};
+use crate::sim::frame::View;
+use crate::sim::{Edit, Event};
+use crate::storyboard::{ClipSettings, Part, Storyboard, Timing};
+use crate::world::Field;
 
-const MAX_LONG_SIDE_PX: u32 = 3840;
-const MAX_SHORT_SIDE_PX: u32 = 2160;
-const MIN_SIDE_PX: u32 = 16;
-const TEXT_SCALES: RangeInclusive<f32> = 0.5..=3.0;
-/// Speeds are counted in whole millionths, so that 0.1 gives exactly one tick in ten frames.
-const SPEED_DENOMINATOR: u128 = 1_000_000;
-
-/// Everything about a recording but the scene and the file.
 #[derive(Clone, Debug)]
 pub(crate) struct Clip {
-    /// The tick that the clip starts from. In real time, its first frame shows the next one.
-    pub first_tick: u64,
-    /// The length of the clip.
-    pub ticks: u64,
-    /// Width and height in pixels.
-    pub size: [u32; 2],
-    pub fps: u32,
-    /// Simulated seconds for each second of video.
-    pub speed: f64,
-    pub framing: Framing,
-    pub shading: Shading,
-    pub basin_shading: BasinShading,
-    pub grid: bool,
-    pub overlay: OverlayOptions,
-    /// What the plot below the panes shows, if there is to be one.
-    pub plot: Option<Quantity>,
+    pub settings: ClipSettings,
+    pub timing: Timing,
     /// A title for each pane, which is empty if the pane is to have none.
     pub titles: Vec<String>,
-}
-
-/// An exact ratio: so many ticks pass in so many frames.
-struct Pace {
-    ticks: u128,
-    frames: u128,
+    /// The colours that its probes have had so far, which they keep.
+    pub(super) probe_colours: ProbeColours,
+    pub(super) storyboard: Storyboard,
+    pub(super) layout: Layout,
+    pub(super) cameras: CameraPath,
+    /// What the plot marks, each with its tick.
+    pub(super) marks: Vec<(u64, String)>,
 }
 
 impl Clip {
-    pub const MAX_FPS: u32 = 240;
-    pub const SPEEDS: RangeInclusive<f64> = 0.001..=10_000.0;
+    /// Refuses settings that are past a limit, and names the limit.
+    pub fn new(scene: &Scene, settings: ClipSettings, framing: Framing) -> Result<Self> {
+        settings.check().map_err(|why| anyhow!(why))?;
+        let start = scene.tick();
+        ensure!(
+            settings.first_tick >= start,
+            "tick {} is before tick {start}, where the scene starts",
+            settings.first_tick
+        );
+        let storyboard = Storyboard::of(&scene.events);
+        let build = scene_bounds(scene, settings.last_tick());
+        let camera_for = |map_px, pane_px| framing.camera(build, map_px, pane_px);
+        let layout = Layout::new(&settings, scene.panes.len(), camera_for);
+        let opening = camera_for(layout.map_size_px(), layout.pane_size_px());
+        let marked = scene
+            .events
+            .iter()
+            .filter(|event| event.tick > settings.first_tick);
+        Ok(Self {
+            timing: Timing::new(&settings, &storyboard),
+            titles: titles(scene),
+            probe_colours: ProbeColours::default(),
+            cameras: CameraPath::new(opening, &storyboard, layout.pane_size_px()),
+            marks: marked
+                .filter_map(|event| Some((event.tick, mark_name(event, scene)?)))
+                .collect(),
+            settings,
+            storyboard,
+            layout,
+        })
+    }
 
-    /// One untitled pane from tick 0, at 1280×720 and 60 frames a second, in real time.
-    pub fn new(ticks: u64, framing: Framing) -> Self {
+    pub fn with_colours(self, probe_colours: ProbeColours) -> Self {
         Self {
-            first_tick: 0,
-            ticks,
-            size: [1280, 720],
-            fps: 60,
-            speed: 1.0,
-            framing,
-            shading: Shading::default(),
-            basin_shading: BasinShading::default(),
-            grid: true,
-            overlay: OverlayOptions::default(),
-            plot: None,
-            titles: vec![String::new()],
+            probe_colours,
+            ..self
         }
     }
 
-    /// Refuses a clip that is past a limit, and names the limit.
-    pub fn check(&self) -> anyhow::Result<()> {
-        let [width, height] = self.size;
-        ensure!(
-            width.max(height) <= MAX_LONG_SIDE_PX && width.min(height) <= MAX_SHORT_SIDE_PX,
-            "the size {width}×{height} is past the limit for video, \
-             {MAX_LONG_SIDE_PX}×{MAX_SHORT_SIDE_PX} either way up"
-        );
-        ensure!(
-            width.min(height) >= MIN_SIDE_PX,
-            "the size {width}×{height} is too small; the least is {MIN_SIDE_PX}×{MIN_SIDE_PX}"
-        );
-        check_range("fps", self.fps, 1..=Self::MAX_FPS)?;
-        check_range("the speed", self.speed, Self::SPEEDS)?;
-        check_range("the text scale", self.overlay.scale, TEXT_SCALES)?;
-        let panes = self.pane_count();
-        ensure!(
-            (1..=MAX_PANES).contains(&panes),
-            "{panes} panes were asked for; the most is {MAX_PANES}"
-        );
-        ensure!(
-            self.first_tick.checked_add(self.ticks).is_some(),
-            "{} ticks are too many to count",
-            self.ticks
-        );
-        Ok(())
+    /// What the frames of the picture at a time must hold.
+    pub fn view_at(&self, time: f64) -> View {
+        let (camera, _) = self.cameras.at(time);
+        View {
+            wants_production: self.settings.parts.contains(&Part::Production),
+            ..camera.view(
+                self.layout.pane_size_px(),
+                self.settings.shading,
+                self.settings.basin_shading,
+            )
+        }
     }
 
-    pub(super) fn pane_count(&self) -> usize {
-        self.titles.len()
+    /// The ticks of its plot. A still has no length, so its plot shows the run up to it.
+    pub fn plotted_ticks(&self) -> RangeInclusive<u64> {
+        let first = if self.settings.ticks == 0 {
+            0
+        } else {
+            self.settings.first_tick
+        };
+        first..=self.settings.last_tick()
     }
 
-    /// The number of frames that fit in the clip's ticks, and at least one.
-    pub fn frame_count(&self) -> u64 {
-        let pace = self.pace();
-        let frames = u128::from(self.ticks) * pace.frames / pace.ticks;
-        frames.clamp(1, u64::MAX.into()) as u64
-    }
-
-    /// The tick that a frame shows. Frames are numbered from 1.
-    pub fn tick_of(&self, frame: u64) -> u64 {
-        let pace = self.pace();
-        let elapsed_ticks = u128::from(frame) * pace.ticks / pace.frames;
-        self.first_tick + elapsed_ticks.min(self.ticks.into()) as u64
-    }
-
-    fn pace(&self) -> Pace {
-        let speed_numerator = (self.speed * SPEED_DENOMINATOR as f64).round() as u128;
-        Pace {
-            ticks: TICKS_PER_S as u128 * speed_numerator.max(1),
-            frames: u128::from(self.fps.max(1)) * SPEED_DENOMINATOR,
+    pub(super) fn overlay_options(&self) -> OverlayOptions {
+        OverlayOptions {
+            scale: self.settings.text_scale as f32,
+            parts: self.settings.parts.clone(),
+            colour_blind: self.settings.colour_blind,
+            is_for_clip: self.settings.ticks > 0,
         }
     }
 }
 
-fn check_range<T: PartialOrd + Display>(
-    name: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> anyhow::Result<()> {
-    ensure!(
-        range.contains(&value),
-        "{name} is {value}; it must be from {} to {}",
-        range.start(),
-        range.end()
-    );
-    Ok(())
+/// A pane that is alone and has no title takes that of the scene.
+fn titles(scene: &Scene) -> Vec<String> {
+    match (&scene.panes[..], &scene.title) {
+        ([Pane { title: None, .. }], Some(title)) => vec![title.clone()],
+        (panes, _) => panes.iter().map(Pane::heading).collect(),
+    }
+}
+
+/// What an event is called for a viewer, who cannot see coordinates. Returns `None` if it cannot move a line.
+fn mark_name(Event { edit, .. }: &Event, scene: &Scene) -> Option<String> {
+    let name_at = |&tile| {
+        scene
+            .sim()
+            .world()
+            .at(tile)
+            .map_or("it".to_owned(), |standing| {
+                standing.entity.kind().label.to_lowercase()
+            })
+    };
+    Some(match edit {
+        Edit::Change(tile, fields) => match fields[..] {
+            [Field::On(true)] => format!("{} opened", name_at(tile)),
+            [Field::On(false)] => format!("{} shut", name_at(tile)),
+            _ => format!("{} changed", name_at(tile)),
+        },
+        Edit::Place(def) => format!("{} built", def.entity.kind().label.to_lowercase()),
+        Edit::Remove(tile) => format!("{} removed", name_at(tile)),
+        Edit::Explode(kind, _) => kind.blast().map(|_| kind.name().to_owned())?,
+        Edit::Flush(_) => "flushed".to_owned(),
+        Edit::Set(_) | Edit::Reorder(_) => edit.describe(),
+        Edit::Basin(..) | Edit::Wire(_) | Edit::Unwire(_) => String::new(),
+        Edit::Spawn(..)
+        | Edit::Clear(_)
+        | Edit::Caption(..)
+        | Edit::Note(..)
+        | Edit::Scenery(_)
+        | Edit::Demolish(_)
+        | Edit::Cue(_) => return None,
+    })
 }

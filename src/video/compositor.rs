@@ -1,213 +1,188 @@
-//! Puts a clip's panes, overlay and plot together into one picture.
+//! Puts a clip's panes, overlay and plot together into one picture, for a recording and for its preview alike.
 //!
 //! The overlay and the plot are the same egui code as in the window, run here with no input.
 
 use egui::epaint::ClippedShape;
-use egui::{Color32, Pos2, RawInput, Rect, TexturesDelta, Ui, UiBuilder, vec2};
-use glam::Vec2;
+use egui::{Color32, RawInput, Rect, TexturesDelta, Ui, UiBuilder, vec2};
 
 use super::clip::Clip;
-use crate::overlay::{self, Pane, Quantity};
-use crate::render::{self, Camera, Gpu, Offscreen, Renderer, Style};
-use crate::sim::frame::{Frame, View};
+use super::layout::Layout;
+use crate::overlay::fonts::{self, MissingLetters};
+use crate::overlay::plot::{ProbePlot, TimeUnit};
+use crate::overlay::{Overlay, Pane, Picture};
+use crate::render::{self, Gpu, Offscreen, Renderer, Style};
+use crate::sim::frame::{Frame, Quantity};
+use crate::storyboard::Part;
+use crate::traces::Trace;
 
-/// Text is laid out as if the shorter side had this many points, so it is as legible at any size.
-const SHORT_SIDE_POINTS: f32 = 600.0;
-/// Below this, text could not be read at all.
-const MIN_PIXELS_PER_POINT: f32 = 0.9;
-
-/// The height of the plot, as a share of the picture's shorter side.
-const PLOT_HEIGHT_SHARE: f32 = 0.3;
 const PLOT_PADDING_POINTS: egui::Vec2 = vec2(12.0, 6.0);
-const PLOT_BACKGROUND: Color32 = Color32::from_rgb(17, 20, 25);
+/// The colour behind the plot and between the panes.
+const BACKGROUND: Color32 = Color32::from_rgb(12, 14, 18);
 const PLOT_TEXT: Color32 = Color32::from_gray(215);
-/// The colour behind the panes, which shows in the gaps between them.
-const DIVIDER: wgpu::Color = wgpu::Color {
-    r: 0.3,
-    g: 0.33,
-    b: 0.39,
-    a: 1.0,
-};
 
-/// Where the parts of the picture are.
-struct Layout {
-    whole_px: Rect,
-    /// The panes are all of one size.
-    panes_px: Vec<Rect>,
-    /// It has no height if there is no plot.
-    plot_px: Rect,
-    pixels_per_point: f32,
+/// What a picture is made from.
+pub(crate) struct Shot {
+    /// One for each pane.
+    pub frames: Vec<Frame>,
+    /// What the probes have read over the clip. Anything later than the frames is not shown.
+    pub traces: Vec<Trace>,
 }
 
-impl Layout {
-    fn new(clip: &Clip) -> Self {
-        let [width, height] = clip.size.map(|side| side as f32);
-        let whole_px = Rect::from_min_size(Pos2::ZERO, vec2(width, height));
-        let short_side = width.min(height);
-        let plot_height = match clip.plot {
-            Some(_) => (short_side * PLOT_HEIGHT_SHARE).round(),
-            None => 0.0,
-        };
-        let (map_px, plot_px) = whole_px.split_top_bottom_at_y(height - plot_height);
-
-        let count = clip.pane_count();
-        let camera_for = |pane_px| clip.framing.camera(pane_px);
-        let is_stacked = height > width || overlay::is_better_stacked(map_px, count, camera_for);
-        Self {
-            whole_px,
-            panes_px: overlay::pane_rects(map_px, count, is_stacked),
-            plot_px,
-            pixels_per_point: (short_side / SHORT_SIDE_POINTS).max(MIN_PIXELS_PER_POINT),
-        }
-    }
-
-    fn pane_size_px(&self) -> Vec2 {
-        Vec2::new(self.panes_px[0].width(), self.panes_px[0].height())
-    }
-
-    fn in_points(&self, rect_px: Rect) -> Rect {
-        rect_px / self.pixels_per_point
-    }
-}
-
-/// Draws the pictures of one clip.
-pub(super) struct Compositor<'a> {
-    clip: &'a Clip,
-    gpu: Gpu,
+/// Draws the pictures of clips that have one layout.
+pub(crate) struct Compositor {
     layout: Layout,
-    camera: Camera,
     /// There is one for each pane.
     renderers: Vec<Renderer>,
-    /// Each pane in turn is drawn here, and then copied into `picture`.
-    pane_target: Offscreen,
-    picture: Offscreen,
+    pub picture: Offscreen,
+    overlay: Overlay,
     egui: egui::Context,
     egui_renderer: egui_wgpu::Renderer,
+    missing_letters: MissingLetters,
+    /// What the viewer will find wrong in the pictures so far.
+    pub warnings: Vec<String>,
 }
 
-impl<'a> Compositor<'a> {
-    pub fn new(gpu: Gpu, clip: &'a Clip) -> anyhow::Result<Self> {
-        let layout = Layout::new(clip);
-        let pane_size_px = layout.pane_size_px();
+impl Compositor {
+    pub fn new(gpu: &Gpu, clip: &Clip) -> anyhow::Result<Self> {
         // Dithering would be noise that the encoders have to keep.
         let egui_options = egui_wgpu::RendererOptions {
             dithering: false,
             ..Default::default()
         };
         Ok(Self {
-            clip,
-            camera: clip.framing.camera(pane_size_px),
-            renderers: layout
+            layout: clip.layout.clone(),
+            renderers: clip
+                .layout
                 .panes_px
                 .iter()
-                .map(|_| Renderer::new(&gpu))
+                .map(|_| Renderer::new(gpu))
                 .collect(),
-            pane_target: Offscreen::new(&gpu, [pane_size_px.x as u32, pane_size_px.y as u32])?,
-            picture: Offscreen::new(&gpu, clip.size)?,
+            picture: Offscreen::new(gpu, clip.settings.size)?,
+            overlay: Overlay::with_colours(clip.probe_colours.clone()),
             egui: create_egui_context(),
             egui_renderer: egui_wgpu::Renderer::new(&gpu.device, render::FORMAT, egui_options),
-            layout,
-            gpu,
+            missing_letters: MissingLetters::default(),
+            warnings: Vec::new(),
         })
     }
 
-    /// What the frames given to [`Self::draw`] must hold.
-    pub fn view(&self) -> View {
-        let size_px = self.layout.pane_size_px();
-        View {
-            wants_production: self.clip.overlay.production,
-            ..self
-                .camera
-                .view(size_px, self.clip.shading, self.clip.basin_shading)
-        }
+    pub fn can_draw(&self, clip: &Clip) -> bool {
+        self.layout == clip.layout
     }
 
-    /// Draws one picture from a frame for each pane, and returns its RGBA pixels.
-    pub fn draw(&mut self, frames: &[Frame]) -> anyhow::Result<Vec<[u8; 4]>> {
-        self.clear();
-        self.draw_panes(frames);
-        // The plot sizes its axes by the pass before, so the first picture needs an extra pass.
-        if self.egui.cumulative_pass_nr() == 0 {
-            self.run_egui(frames);
-        }
-        let shapes = self.run_egui(frames);
-        self.draw_egui(shapes);
-        Ok(self.picture.read(&self.gpu)?)
-    }
-
-    fn clear(&self) {
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let load = wgpu::LoadOp::Clear(DIVIDER);
-        drop(render::begin_pass(&mut encoder, &self.picture.view, load));
-        self.gpu.queue.submit([encoder.finish()]);
-    }
-
-    fn draw_panes(&mut self, frames: &[Frame]) {
+    /// Submits the work for one picture to the device.
+    pub fn draw(&mut self, gpu: &Gpu, clip: &Clip, shot: &Shot) {
+        let Some(first) = shot.frames.first() else {
+            return;
+        };
+        let (camera, is_camera_moving) = clip.cameras.at(first.time());
         let style = Style {
-            grid: self.clip.grid,
-            colour_blind: self.clip.overlay.colour_blind,
+            grid: clip.settings.parts.contains(&Part::Grid),
+            colour_blind: clip.settings.colour_blind,
+            is_camera_moving,
             ghosts: Vec::new(),
         };
-        let target = &self.pane_target;
-        let size_px = self.layout.pane_size_px();
-        for (index, frame) in frames.iter().enumerate() {
-            let renderer = &mut self.renderers[index];
-            renderer.draw(
-                &self.gpu,
-                frame,
-                &self.camera,
-                &style,
-                &target.view,
-                size_px,
-            );
-            let corner = self.layout.panes_px[index].min;
-            target.copy_into(&self.gpu, &self.picture, [corner.x as u32, corner.y as u32]);
+        // The plot sizes its axes by the pass before, so the first picture needs an extra pass.
+        if self.egui.cumulative_pass_nr() == 0 {
+            self.run_egui(gpu, clip, shot);
         }
+        let shapes = self.run_egui(gpu, clip, shot);
+        self.warnings
+            .extend(self.missing_letters.check(&self.egui, &shapes));
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: clip.settings.size,
+            pixels_per_point: self.layout.pixels_per_point,
+        };
+        let meshes = self.egui.tessellate(shapes, screen.pixels_per_point);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let uploads = self.egui_renderer.update_buffers(
+            &gpu.device,
+            &gpu.queue,
+            &mut encoder,
+            &meshes,
+            &screen,
+        );
+
+        // It is all one pass, since a software renderer reads and writes the whole picture for each.
+        let clear = wgpu::LoadOp::Clear(render::GROUND_COLOUR);
+        let mut pass =
+            render::begin_pass(&mut encoder, &self.picture.view, clear).forget_lifetime();
+        for ((renderer, frame), rect) in self
+            .renderers
+            .iter_mut()
+            .zip(&shot.frames)
+            .zip(&self.layout.panes_px)
+        {
+            pass.set_viewport(
+                rect.left(),
+                rect.top(),
+                rect.width(),
+                rect.height(),
+                0.0,
+                1.0,
+            );
+            pass.set_scissor_rect(
+                rect.left() as u32,
+                rect.top() as u32,
+                rect.width() as u32,
+                rect.height() as u32,
+            );
+            renderer.draw_in_pass(
+                gpu,
+                &mut pass,
+                frame,
+                &camera,
+                &style,
+                self.layout.pane_size_px(),
+            );
+        }
+        self.egui_renderer.render(&mut pass, &meshes, &screen);
+        drop(pass);
+        gpu.queue
+            .submit(uploads.into_iter().chain([encoder.finish()]));
     }
 
     /// Runs one pass of egui over the overlay and the plot, and returns what it painted.
-    fn run_egui(&mut self, frames: &[Frame]) -> Vec<ClippedShape> {
-        let mut panes = Vec::new();
-        for (index, frame) in frames.iter().enumerate() {
-            panes.push(Pane {
-                rect: self.layout.in_points(self.layout.panes_px[index]),
+    fn run_egui(&mut self, gpu: &Gpu, clip: &Clip, shot: &Shot) -> Vec<ClippedShape> {
+        let layout = &self.layout;
+        let panes = (layout.panes_px.iter().zip(&shot.frames).zip(&clip.titles)).map(
+            |((&rect, frame), title)| Pane {
+                rect: layout.in_points(rect),
                 frame,
-                title: &self.clip.titles[index],
-            });
-        }
-        let mut output = self.egui.run_ui(self.egui_input(), |ui| {
-            overlay::paint(ui.painter(), &panes, &self.camera, &self.clip.overlay);
-            if let Some(quantity) = self.clip.plot {
-                self.show_plot(ui, &panes, quantity);
+                title,
+            },
+        );
+        let panes = Vec::from_iter(panes);
+        let time = shot.frames[0].time();
+        let picture = Picture {
+            panes: &panes,
+            camera: &clip.cameras.at(time).0,
+            options: &clip.overlay_options(),
+            storyboard: &clip.storyboard,
+            text_rect: layout.in_points(layout.text_px),
+            obstacles: &[],
+        };
+        let mut output = self.egui.run_ui(egui_input(gpu, layout), |ui| {
+            for rect in around_panes(layout) {
+                ui.painter().add(
+                    egui::epaint::RectShape::filled(layout.in_points(rect), 0.0, BACKGROUND)
+                        .with_round_to_pixels(true),
+                );
+            }
+            self.overlay.paint(ui.painter(), &picture);
+            if let Some(quantity) = clip.settings.plot {
+                show_plot(ui, clip, shot, quantity, &self.overlay);
             }
         });
-        self.update_egui_textures(&mut output.textures_delta);
+        self.update_egui_textures(gpu, &mut output.textures_delta);
         output.shapes
     }
 
-    fn egui_input(&self) -> RawInput {
-        let max_texture_side = self.gpu.device.limits().max_texture_dimension_2d;
-        let mut input = RawInput {
-            screen_rect: Some(self.layout.in_points(self.layout.whole_px)),
-            max_texture_side: Some(max_texture_side as usize),
-            ..Default::default()
-        };
-        let viewport = input.viewports.entry(input.viewport_id).or_default();
-        viewport.native_pixels_per_point = Some(self.layout.pixels_per_point);
-        input
-    }
-
-    fn show_plot(&self, ui: &mut Ui, panes: &[Pane<'_>], quantity: Quantity) {
-        let rect = self.layout.in_points(self.layout.plot_px);
-        ui.painter().rect_filled(rect, 0.0, PLOT_BACKGROUND);
-        let padding = PLOT_PADDING_POINTS.min(rect.size() / 4.0);
-        let mut plot_ui = ui.new_child(UiBuilder::new().max_rect(rect.shrink2(padding)));
-        let colour_blind = self.clip.overlay.colour_blind;
-        overlay::plot(&mut plot_ui, panes, quantity, colour_blind);
-    }
-
-    fn update_egui_textures(&mut self, changes: &mut TexturesDelta) {
-        let Gpu { device, queue, .. } = &self.gpu;
+    fn update_egui_textures(
+        &mut self,
+        Gpu { device, queue, .. }: &Gpu,
+        changes: &mut TexturesDelta,
+    ) {
         for (id, deltas) in changes.set.drain() {
             for delta in deltas {
                 self.egui_renderer.update_texture(device, queue, id, &delta);
@@ -217,31 +192,85 @@ impl<'a> Compositor<'a> {
             self.egui_renderer.free_texture(&id);
         }
     }
+}
 
-    fn draw_egui(&mut self, shapes: Vec<ClippedShape>) {
-        let Gpu { device, queue, .. } = &self.gpu;
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: self.clip.size,
-            pixels_per_point: self.layout.pixels_per_point,
+/// Rectangles that cover all of the picture but its panes.
+fn around_panes(layout: &Layout) -> Vec<Rect> {
+    let mut rects = vec![layout.whole_px];
+    for pane in &layout.panes_px {
+        let cut = |rect: &Rect| {
+            if !rect.intersect(*pane).is_positive() {
+                return vec![*rect];
+            }
+            let beside = Rect::from_x_y_ranges(rect.x_range(), rect.intersect(*pane).y_range());
+            vec![
+                rect.with_max_y(pane.top()),
+                rect.with_min_y(pane.bottom()),
+                beside.with_max_x(pane.left()),
+                beside.with_min_x(pane.right()),
+            ]
         };
-        let meshes = self.egui.tessellate(shapes, screen.pixels_per_point);
-        let renderer = &mut self.egui_renderer;
-        let mut encoder = device.create_command_encoder(&Default::default());
-        let uploads = renderer.update_buffers(device, queue, &mut encoder, &meshes, &screen);
-        let pass = render::begin_pass(&mut encoder, &self.picture.view, wgpu::LoadOp::Load);
-        renderer.render(&mut pass.forget_lifetime(), &meshes, &screen);
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        rects = rects
+            .iter()
+            .flat_map(cut)
+            .filter(Rect::is_positive)
+            .collect();
     }
+    rects
+}
+
+fn egui_input(gpu: &Gpu, layout: &Layout) -> RawInput {
+    let mut input = RawInput {
+        screen_rect: Some(layout.in_points(layout.whole_px)),
+        max_texture_side: Some(gpu.device.limits().max_texture_dimension_2d as usize),
+        ..Default::default()
+    };
+    let viewport = input.viewports.entry(input.viewport_id).or_default();
+    viewport.native_pixels_per_point = Some(layout.pixels_per_point);
+    input
+}
+
+/// Its time axis is that of the whole clip, and the lines grow along it.
+fn show_plot(ui: &mut Ui, clip: &Clip, shot: &Shot, quantity: Quantity, overlay: &Overlay) {
+    const MIN_TICKS: u64 = 60;
+    let Clip {
+        layout, settings, ..
+    } = clip;
+    let rect = layout.in_points(layout.plot_px.intersect(layout.text_px));
+    let mut ui = ui.new_child(
+        UiBuilder::new().max_rect(rect.shrink2(PLOT_PADDING_POINTS.min(rect.size() / 4.0))),
+    );
+    let frame = &shot.frames[0];
+    let mut traces = shot.traces.clone();
+    for trace in &mut traces {
+        trace.samples.retain(|sample| sample.tick <= frame.tick);
+    }
+    let plot = ProbePlot {
+        traces: &Vec::from_iter(&traces),
+        colours: &overlay.colours,
+        quantity,
+        ticks: [
+            *clip.plotted_ticks().start(),
+            settings.last_tick().max(MIN_TICKS),
+        ]
+        .map(|tick| tick as f64),
+        unit: TimeUnit::Seconds,
+        marks: &clip.marks,
+        now: frame.time(),
+    };
+    ui.horizontal_wrapped(|ui| plot.show_key(ui, &clip.titles));
+    plot.show(&mut ui);
 }
 
 /// A dark egui with no animations, which would make a picture depend on those before it.
 fn create_egui_context() -> egui::Context {
     let context = egui::Context::default();
+    fonts::install(&context);
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         style.animation_time = 0.0;
         style.visuals.override_text_color = Some(PLOT_TEXT);
-        style.visuals.extreme_bg_color = PLOT_BACKGROUND;
+        style.visuals.extreme_bg_color = BACKGROUND;
     });
     context
 }

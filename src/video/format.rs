@@ -4,12 +4,12 @@ use std::path::{Path, is_separator};
 
 use anyhow::bail;
 
-use super::clip::Clip;
 use super::encoders::Encoder;
 use super::encoders::gif::{self, GifEncoder};
 #[cfg(feature = "mp4")]
 use super::encoders::mp4::Mp4Encoder;
 use super::encoders::png::{FolderEncoder, StillEncoder};
+use crate::storyboard::ClipSettings;
 
 /// What a recording is written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Format {
     pub(super) fn create_encoder(
         self,
         path: &Path,
-        clip: &Clip,
+        clip: &ClipSettings,
     ) -> anyhow::Result<Box<dyn Encoder>> {
         Ok(match self {
             #[cfg(feature = "mp4")]

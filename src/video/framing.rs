@@ -2,50 +2,103 @@
 
 use glam::{DVec2, Vec2};
 
+use crate::cue::Cue;
 use crate::geometry::{Area, Tile};
 use crate::render::Camera;
 use crate::scene::Scene;
 use crate::sim::Edit;
+use crate::storyboard::Storyboard;
 
 /// About how far blood flies from an explosion that has no blast.
 const BURST_RADIUS_TILES: i32 = 4;
 const BITER_RADIUS_TILES: i32 = 1;
 
-/// How to choose the camera of a clip, once the size of its panes is known.
+/// What a clip shows until a cue moves its camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Framing {
-    /// Shows the area with a margin round it.
-    Fit(Area),
-    /// Shows all that `camera` does in a pane of `pane_px`, scaled to the recording.
-    Keep { camera: Camera, pane_px: Vec2 },
+    /// The build, and all that the clip's events bring.
+    Build,
+    /// An area with a margin round it.
+    Around(Area),
+    /// An area with no margin.
+    Exactly(Area),
 }
 
 impl Framing {
-    /// Shows all of `area`, with no margin.
-    pub fn exactly(area: Area) -> Self {
-        Self::Keep {
-            camera: Camera {
-                centre: area.centre(),
-                pixels_per_tile: 1.0,
-            },
-            pane_px: Vec2::new(area.width() as f32, area.height() as f32),
+    /// The camera for a pane of `pane_px`, where all the panes together have `map_px`.
+    pub(super) fn camera(self, build: Area, map_px: Vec2, pane_px: Vec2) -> Camera {
+        let area = match self {
+            Self::Exactly(area) => return Camera::exactly(area, pane_px),
+            Self::Around(area) => area,
+            Self::Build => build,
+        };
+        // A split gives up empty ground before it shrinks the build.
+        let unsplit = Camera::fit(area, map_px);
+        if pane_px == map_px {
+            return unsplit;
         }
+        unsplit.keeping_in_view(area.intersection(build).unwrap_or(area), pane_px)
     }
+}
 
-    /// The camera for a pane of `size_px`.
-    pub(super) fn camera(self, size_px: Vec2) -> Camera {
-        match self {
-            Self::Fit(area) => Camera::fit(area, size_px),
-            Self::Keep { camera, pane_px } => {
-                let scale = (size_px / pane_px.max(Vec2::ONE)).min_element();
-                Camera::snapped(camera.centre, camera.pixels_per_tile * f64::from(scale))
+/// Where the camera is at every moment of a clip.
+#[derive(Clone, Debug)]
+pub(super) struct CameraPath {
+    opening: Camera,
+    moves: Vec<Move>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Move {
+    first_tick: f64,
+    ticks: f64,
+    from: Camera,
+    to: Camera,
+}
+
+impl CameraPath {
+    /// A move that begins before the last has ended sets off from wherever that has got to.
+    pub fn new(opening: Camera, storyboard: &Storyboard, pane_px: Vec2) -> Self {
+        let mut path = Self {
+            opening,
+            moves: Vec::new(),
+        };
+        for (tick, cue) in &storyboard.cues {
+            if let Cue::Camera { area, ticks } = *cue {
+                let first_tick = *tick as f64;
+                let (from, _) = path.at(first_tick);
+                path.moves.push(Move {
+                    first_tick,
+                    ticks: ticks.into(),
+                    from,
+                    to: Camera::exactly(area, pane_px),
+                });
             }
         }
+        path
+    }
+
+    /// The camera at a time, and whether it is moving.
+    pub fn at(&self, time: f64) -> (Camera, bool) {
+        let begun = self.moves.partition_point(|next| next.first_tick <= time);
+        let Some(last) = self.moves[..begun].last() else {
+            return (self.opening, false);
+        };
+        let elapsed = time - last.first_tick;
+        if elapsed >= last.ticks {
+            return (last.to, false);
+        }
+        if elapsed == 0.0 {
+            return (last.from, false);
+        }
+        let share = elapsed / last.ticks;
+        let eased = share * share * (3.0 - 2.0 * share);
+        (last.from.towards(&last.to, eased), true)
     }
 }
 
 /// The area that holds all that is in the scene, and all that its events bring before `last_tick`.
-pub(crate) fn scene_bounds(scene: &Scene, last_tick: u64) -> Area {
+pub(super) fn scene_bounds(scene: &Scene, last_tick: u64) -> Area {
     let sim = scene.sim();
     let mut areas = Vec::from_iter(sim.world().bounds());
     for (position, _) in sim.combat().biters() {
@@ -77,6 +130,7 @@ fn area_brought_by(edit: &Edit) -> Option<Area> {
         | Edit::Clear(..)
         | Edit::Basin(..)
         | Edit::Caption(..)
+        | Edit::Cue(..)
         | Edit::Note(..)
         | Edit::Scenery(..)
         | Edit::Demolish(..)

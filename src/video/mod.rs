@@ -1,78 +1,90 @@
 //! Records clips without a window.
 //!
-//! A [`Clip`] says what to show and which tick each frame of the video is. For each of those ticks,
-//! [`record`] asks its caller for what the panes hold, has the compositor draw one picture of them,
-//! and hands that to an encoder. No wall clock is read, so a slow machine drops nothing.
+//! A [`Clip`] says what to show and which moment each frame of the video is. [`record`] runs the scene to each of
+//! those moments, has the [`Compositor`] draw one picture of it, and hands that to an encoder on another thread. No
+//! wall clock is read, so a slow machine drops nothing.
 
 mod clip;
 mod compositor;
 mod encoders;
 mod format;
 mod framing;
+mod layout;
+mod shooting;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::mpsc;
 
-use anyhow::ensure;
+use anyhow::Result;
 pub(crate) use clip::Clip;
-use compositor::Compositor;
+pub(crate) use compositor::{Compositor, Shot};
 pub(crate) use format::Format;
-pub(crate) use framing::{Framing, scene_bounds};
+pub(crate) use framing::Framing;
+use shooting::Shooting;
+pub(crate) use shooting::Supervisor;
 
 use crate::render::Gpu;
-use crate::sim::frame::{Frame, View};
+use crate::scene::Scene;
+
+/// How far the drawing may get ahead of the encoder, which bounds the memory that pictures take.
+const MAX_WAITING_PICTURES: usize = 2;
 
 /// How a recording ended, if it did not fail.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
-    Written { frames: u64, last_tick: u64 },
+    Written { frames: u64, warnings: Vec<String> },
     Cancelled,
 }
 
-/// Records `clip` to `path`, in the format that its name gives. A recording that fails or is
-/// cancelled leaves whatever was there.
-///
-/// `frames_at` gives a [`Frame`] for each pane at a tick, and is never asked to go back in time.
-/// `on_progress` is told how many pictures are done and how many there will be, and can cancel.
+/// Runs `scene`, which `clip` was made from, and records it to `path`. A recording that fails or is cancelled leaves
+/// whatever was there.
 pub(crate) fn record(
     clip: &Clip,
+    scene: &mut Scene,
     path: &Path,
-    mut frames_at: impl FnMut(u64, View) -> anyhow::Result<Vec<Frame>>,
-    mut on_progress: impl FnMut(u64, u64) -> ControlFlow<()>,
-) -> anyhow::Result<Outcome> {
+    supervisor: &mut impl Supervisor,
+) -> Result<Outcome> {
     let format = Format::of(path)?;
-    clip.check()?;
-    let clip = Clip {
-        fps: format.fps(clip.fps),
-        ..clip.clone()
-    };
-    let mut encoder = format.create_encoder(path, &clip)?;
-    let mut compositor = Compositor::new(Gpu::headless()?, &clip)?;
-
-    let last_frame = clip.frame_count();
+    let mut encoder = format.create_encoder(path, &clip.settings)?;
+    let gpu = Gpu::headless()?;
+    let mut compositor = Compositor::new(&gpu, clip)?;
+    let mut shooting = Shooting::new(clip, scene);
+    let last_frame = clip.timing.frame_count();
     let first_frame = if format == Format::Png { last_frame } else { 1 };
-    let total = last_frame - first_frame + 1;
-    for done in 0..total {
-        if on_progress(done, total).is_break() {
-            return Ok(Outcome::Cancelled);
+
+    let (pictures, to_encode) = mpsc::sync_channel::<Vec<[u8; 4]>>(MAX_WAITING_PICTURES);
+    let is_whole = std::thread::scope(|scope| -> Result<bool> {
+        let encoding = scope.spawn(|| {
+            to_encode
+                .into_iter()
+                .try_for_each(|picture| encoder.push(&picture))
+        });
+        let mut is_whole = true;
+        for frame in first_frame..=last_frame {
+            let Some(shot) = shooting.shoot(frame, supervisor) else {
+                is_whole = false;
+                break;
+            };
+            compositor.draw(&gpu, clip, &shot);
+            // The encoder hangs up only when it has failed, and then says why below.
+            if pictures.send(compositor.picture.read(&gpu)?).is_err() {
+                break;
+            }
         }
-        let frames = frames_at(clip.tick_of(first_frame + done), compositor.view())?;
-        ensure!(
-            frames.len() == clip.pane_count(),
-            "{} panes were to be recorded, not {}",
-            clip.pane_count(),
-            frames.len()
-        );
-        encoder.push(&compositor.draw(&frames)?)?;
-    }
-    if on_progress(total, total).is_break() {
+        drop(pictures);
+        encoding
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        Ok(is_whole)
+    })?;
+    if !is_whole {
         return Ok(Outcome::Cancelled);
     }
     encoder.finish()?;
     Ok(Outcome::Written {
-        frames: total,
-        last_tick: clip.tick_of(last_frame),
+        frames: last_frame - first_frame + 1,
+        warnings: compositor.warnings,
     })
 }

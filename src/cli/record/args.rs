@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use clap::builder::PossibleValue;
+use strum::VariantArray;
 
 use crate::cli::options::{Overrides, Threads, value_enum};
 use crate::geometry::{Area, MAX_COORDINATE, Tile};
-use crate::overlay::Quantity;
 use crate::pipes::Solver;
-use crate::sim::frame::{BasinShading, Shading};
+use crate::sim::frame::{BasinShading, Quantity, Shading};
+use crate::storyboard::{Part, Shape};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -17,9 +19,9 @@ pub(in crate::cli) struct Args {
     /// What to write: an .mp4, a .gif, a .png (the last frame) or a folder of frames
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
-    /// How many ticks to record, 60 to a second
+    /// How many ticks to record, 60 to a second; needed unless the scene has a clip
     #[arg(long, value_name = "N")]
-    pub ticks: u64,
+    pub ticks: Option<u64>,
     /// Run to this tick first [default: the scene's own]
     #[arg(long, value_name = "T")]
     pub from: Option<u64>,
@@ -28,15 +30,18 @@ pub(in crate::cli) struct Args {
     pub solver: Vec<Solver>,
     #[command(flatten)]
     pub overrides: Overrides,
-    /// The picture's size in pixels, up to 3840x2160 either way up
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
-    pub size: [u32; 2],
+    /// The picture's size in pixels, up to 3840x2160 either way up [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Option<[u32; 2]>,
+    /// A ready-made size: 1920x1080, 1080x1080 or 1080x1920
+    #[arg(long, conflicts_with = "size")]
+    pub shape: Option<Shape>,
     /// Frames a second [default: 60, or 50 for a GIF]
     #[arg(long)]
     pub fps: Option<u32>,
-    /// Simulated seconds a second of video; below 1 is slow motion
-    #[arg(long, default_value_t = 1.0, allow_negative_numbers = true)]
-    pub speed: f64,
+    /// Simulated seconds a second of video; below 1 is slow motion [default: 1]
+    #[arg(long, allow_negative_numbers = true)]
+    pub speed: Option<f64>,
     /// Show the whole scene, not its saved view
     #[arg(long)]
     pub fit: bool,
@@ -49,15 +54,18 @@ pub(in crate::cli) struct Args {
         conflicts_with = "fit"
     )]
     pub view: Option<Area>,
-    /// What the colour of a pipe tells
-    #[arg(long, default_value = "fluid")]
-    pub shading: Shading,
-    /// How the inside of a basin is drawn
-    #[arg(long, default_value = "liquid")]
-    pub basins: BasinShading,
+    /// What the colour of a pipe tells [default: fluid]
+    #[arg(long)]
+    pub shading: Option<Shading>,
+    /// How the inside of a basin is drawn [default: liquid]
+    #[arg(long)]
+    pub basins: Option<BasinShading>,
     /// Plot the probes below the panes [default: what most probes show]
     #[arg(long, value_name = "QUANTITY")]
     pub plot: Option<Option<Quantity>>,
+    /// Leave out the plot that the scene's clip has
+    #[arg(long, conflicts_with = "plot")]
+    pub no_plot: bool,
     /// A pane's title; give it once for each pane
     #[arg(long, value_name = "TEXT")]
     pub title: Vec<String>,
@@ -72,9 +80,9 @@ pub(in crate::cli) struct Args {
     /// Leave parts out of the picture
     #[arg(long, value_name = "PART,…", value_delimiter = ',')]
     pub hide: Vec<Part>,
-    /// The size of the text over the map, from 0.5 to 3
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
-    pub text_scale: f32,
+    /// The size of the text over the map, from 0.5 to 3 [default: 1]
+    #[arg(long, value_name = "FACTOR")]
+    pub text_scale: Option<f64>,
     /// Use fluid colours that stay apart under colour blindness
     #[arg(long)]
     pub colour_blind: bool,
@@ -82,48 +90,20 @@ pub(in crate::cli) struct Args {
     pub threads: Threads,
 }
 
-impl Args {
-    /// Whether a part is in the picture. `--hide` wins over `--show`.
-    pub(super) fn shows(&self, part: Part) -> bool {
-        let is_shown_by_default = !matches!(part, Part::Totals | Part::Production | Part::Chunks);
-        (is_shown_by_default || self.show.contains(&part)) && !self.hide.contains(&part)
+impl ValueEnum for Part {
+    fn value_variants<'a>() -> &'a [Self] {
+        Self::VARIANTS
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).aliases((*self == Self::Probes).then_some("meters")))
     }
 }
 
-/// A part of the picture that `--show` and `--hide` can name.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(in crate::cli) enum Part {
-    Titles,
-    Notes,
-    #[value(alias = "meters")]
-    Probes,
-    Totals,
-    Production,
-    Alerts,
-    Chunks,
-    Caption,
-    Tick,
-    Legend,
-    Grid,
-}
-
-value_enum!(Shading {
-    Fluid => "fluid",
-    Level => "level",
-    Flow => "flow",
-    System => "system",
-    Order => "order",
-});
-value_enum!(BasinShading {
-    Liquid => "liquid",
-    Particles => "particles",
-    Pressure => "pressure",
-    Velocity => "velocity",
-});
-value_enum!(Quantity {
-    Flow => "flow",
-    Amount => "amount",
-});
+value_enum!(Shading);
+value_enum!(BasinShading);
+value_enum!(Quantity);
+value_enum!(Shape);
 
 fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
     if let Some((width, height)) = text.split_once(['x', 'X', '×'])

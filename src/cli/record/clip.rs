@@ -1,83 +1,84 @@
-//! Turns the flags of `fluidbox record` into the clip that is to be recorded.
+//! Turns the flags of `fluidbox record` into the clip that is to be recorded. Each flag overrules the scene's own clip.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::args::{Args, Part};
-use crate::overlay::{OverlayOptions, Quantity};
+use super::args::Args;
+use crate::cli::console;
 use crate::scene::{Pane, Scene};
-use crate::video::{self, Clip, Framing};
+use crate::sim::frame::Quantity;
+use crate::storyboard::{ClipSettings, Shape};
+use crate::video::{Clip, Format, Framing};
 
 pub(super) fn from_args(args: &Args, scene: &Scene) -> Result<Clip> {
-    let start = scene.tick();
-    let first_tick = args.from.unwrap_or(start);
-    ensure!(
-        first_tick >= start,
-        "--from {first_tick} is before tick {start}, where the scene starts"
-    );
-    let titles = titles(args, scene)?;
-    let framing = framing(args, scene, first_tick.saturating_add(args.ticks));
-    let default = Clip::new(args.ticks, framing);
-    // `--plot` with no value leaves the quantity to the probes.
-    let usual_quantity = || Quantity::most_common(scene.sim().probe_views());
-    Ok(Clip {
-        first_tick,
-        size: args.size,
-        fps: args.fps.unwrap_or(default.fps),
-        speed: args.speed,
-        shading: args.shading,
-        basin_shading: args.basins,
-        grid: args.shows(Part::Grid),
-        overlay: overlay(args),
-        plot: args
-            .plot
-            .map(|chosen| chosen.unwrap_or_else(usual_quantity)),
-        titles,
-        ..default
-    })
-}
-
-/// A title for each pane: the one given, or else the pane's, or the scene's if the pane is alone.
-fn titles(args: &Args, scene: &Scene) -> Result<Vec<String>> {
+    let mut clip = Clip::new(scene, settings(args, scene)?, framing(args, scene))?;
     let given = args.title.len();
     let panes = scene.panes.len();
     ensure!(
         given <= panes,
         "--title was given {given} times, but the picture has {panes} pane(s)"
     );
-    let mut titles: Vec<String> = scene.panes.iter().map(Pane::heading).collect();
-    if let [Pane { title: None, .. }] = scene.panes[..]
-        && let Some(title) = &scene.title
-        && args.solver.is_empty()
-    {
-        titles[0] = title.clone();
+    if !args.solver.is_empty() {
+        clip.titles = scene.panes.iter().map(Pane::heading).collect();
     }
-    titles[..given].clone_from_slice(&args.title);
-    Ok(titles)
+    clip.titles[..given].clone_from_slice(&args.title);
+    Ok(clip)
 }
 
-fn framing(args: &Args, scene: &Scene, last_tick: u64) -> Framing {
-    if let Some(area) = args.view {
-        return Framing::exactly(area);
+fn settings(args: &Args, scene: &Scene) -> Result<ClipSettings> {
+    let start = scene.tick();
+    let saved = scene.clip.clone().unwrap_or_default();
+    let first_tick = args.from.unwrap_or(saved.first_tick.max(start));
+    ensure!(
+        first_tick >= start,
+        "--from {first_tick} is before tick {start}, where the scene starts"
+    );
+    let to_saved_end = scene
+        .clip
+        .as_ref()
+        .map(|saved| saved.last_tick().saturating_sub(first_tick));
+    let ticks = args
+        .ticks
+        .or(to_saved_end)
+        .context("the scene has no clip of its own, so say how long to record with --ticks")?;
+    // `--plot` with no value leaves the quantity to the probes.
+    let plot = args
+        .plot
+        .map(|chosen| chosen.unwrap_or_else(|| Quantity::most_common(scene.sim().probe_views())));
+    let mut parts = saved.parts;
+    parts.extend(&args.show);
+    parts.retain(|part| !args.hide.contains(part));
+    let mut settings = ClipSettings {
+        first_tick,
+        ticks,
+        size: args
+            .size
+            .or(args.shape.map(Shape::size))
+            .unwrap_or(saved.size),
+        fps: args.fps.unwrap_or(saved.fps),
+        speed: args.speed.unwrap_or(saved.speed),
+        shading: args.shading.unwrap_or(saved.shading),
+        basin_shading: args.basins.unwrap_or(saved.basin_shading),
+        plot: plot.or(saved.plot).filter(|_| !args.no_plot),
+        parts,
+        text_scale: args.text_scale.unwrap_or(saved.text_scale),
+        colour_blind: args.colour_blind || saved.colour_blind,
+    };
+    settings.check().map_err(anyhow::Error::msg)?;
+    settings.fps = Format::of(&args.output)?.fps(settings.fps);
+    if let Some(wanted) = args.fps.filter(|&wanted| wanted != settings.fps) {
+        console::warn(format!(
+            "a GIF cannot play at {wanted} frames a second; recording {}",
+            settings.fps
+        ));
     }
-    match scene.view {
-        Some(saved) if !args.fit => Framing::Fit(saved),
-        _ => Framing::Fit(video::scene_bounds(scene, last_tick)),
-    }
+    Ok(settings)
 }
 
-fn overlay(args: &Args) -> OverlayOptions {
-    OverlayOptions {
-        scale: args.text_scale,
-        titles: args.shows(Part::Titles),
-        notes: args.shows(Part::Notes),
-        probes: args.shows(Part::Probes),
-        totals: args.shows(Part::Totals),
-        production: args.shows(Part::Production),
-        alerts: args.shows(Part::Alerts),
-        particle_chunks: args.shows(Part::Chunks),
-        caption: args.shows(Part::Caption),
-        tick: args.shows(Part::Tick),
-        legend: args.shows(Part::Legend),
-        colour_blind: args.colour_blind,
+/// A scene with a clip is framed as the window previewed it, wherever its map was left.
+fn framing(args: &Args, scene: &Scene) -> Framing {
+    match (args.view, scene.view) {
+        (Some(area), _) => Framing::Exactly(area),
+        (None, Some(saved)) if !args.fit && scene.clip.is_none() => Framing::Around(saved),
+        (None, _) => Framing::Build,
     }
 }

@@ -92,7 +92,10 @@ impl Report {
             power_mw: sim.power().unwrap_or_default().generated_mw,
             power: sim.power(),
             ticks_run: sim.tick() - start.tick,
-            mean_rates: sim.rates_since(start).production(None).lines(sim.fluids()),
+            mean_rates: sim
+                .rates_since(start)
+                .production(None)
+                .lines(sim.fluids(), str::to_owned),
             caveats: sim.caveats().iter().map(ToString::to_string).collect(),
         }
     }
@@ -100,7 +103,7 @@ impl Report {
 
 impl ProbeReport {
     fn new(label: &Arc<str>, probe: &Probe, sim: &Simulation) -> Option<Self> {
-        let view = probe.view(label.clone(), sim, false)?;
+        let view = probe.view(label.clone(), sim)?;
         Some(Self {
             fluid: view.fluid,
             amount: view.amount,

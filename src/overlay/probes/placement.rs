@@ -20,8 +20,12 @@ const SLIDES: [f32; 7] = [0.0, 0.35, -0.35, 0.75, -0.75, 1.2, -1.2];
 const DISTANCES: u8 = 8;
 /// The space between the target and the nearest candidates, before scaling.
 const MIN_GAP: f32 = 7.0;
-/// The space that a card keeps from obstacles and from the pane's edge.
+/// The space that a card keeps from obstacles.
 const CLEARANCE: f32 = 2.0;
+/// The space from the pane's edge, which holds the pointer of a card whose entity is out of view.
+const EDGE_ROOM: f32 = 12.0;
+/// A card stays where it was unless another place is better by this much.
+const COST_OF_MOVING: f32 = 45.0;
 
 const COST_PER_POINT_SLID: f32 = 0.6;
 const COST_OF_HIDING_ANYTHING: f32 = 150.0;
@@ -69,19 +73,39 @@ impl CardPlacer {
             }
         }
         Self {
-            pane: painter.rect,
+            pane: painter
+                .text_rect
+                .shrink((EDGE_ROOM * painter.scale).min(painter.text_rect.size().min_elem() / 4.0)),
             min_gap: MIN_GAP * painter.scale,
             obstacles,
             entities,
         }
     }
 
-    /// Reserves the cheapest place for a card of `size`, unless obstacles are in the way of all.
-    pub fn place(&mut self, size: Vec2, target: Rect) -> Option<Rect> {
-        let edge_distance = (size / 2.0 + Vec2::splat(CLEARANCE)).min(self.pane.size() / 2.0);
-        let allowed_centres = self.pane.shrink2(edge_distance);
-        let mut best = None;
-        let mut best_cost = f32::INFINITY;
+    /// A card moved as little as it must be to lie in the pane.
+    pub fn within_pane(&self, card: Rect) -> Rect {
+        let allowed_centres = self
+            .pane
+            .shrink2((card.size() / 2.0).min(self.pane.size() / 2.0));
+        Rect::from_center_size(
+            card.center()
+                .min(allowed_centres.max)
+                .max(allowed_centres.min),
+            card.size(),
+        )
+    }
+
+    /// Reserves the cheapest place for a card of `size`, unless obstacles are in the way of all. `last_offset` is from
+    /// the target's centre to where the card was.
+    pub fn place(&mut self, size: Vec2, target: Rect, last_offset: Option<Vec2>) -> Option<Rect> {
+        let last = last_offset
+            .map(|offset| self.within_pane(Rect::from_center_size(target.center() + offset, size)));
+        let mut best = last.filter(|&card| !self.is_blocked(card));
+        let mut best_cost = best.map_or(f32::INFINITY, |card| {
+            let Leader { on_card, on_target } = leader(card, target);
+            on_card.distance(on_target) - 2.0 * self.min_gap + self.cost_of_hiding(card, target)
+                - COST_OF_MOVING
+        });
         for distance in (0..DISTANCES).map(|step| f32::from(step) * size.y * 0.5) {
             let between_centres =
                 (target.size() + size) / 2.0 + Vec2::splat(self.min_gap + distance);
@@ -92,8 +116,7 @@ impl CardPlacer {
                         continue;
                     }
                     let centre = target.center() + side * between_centres + slide;
-                    let centre = centre.min(allowed_centres.max).max(allowed_centres.min);
-                    let card = Rect::from_center_size(centre, size);
+                    let card = self.within_pane(Rect::from_center_size(centre, size));
                     if self.is_blocked(card) {
                         continue;
                     }

@@ -4,6 +4,7 @@
 //! recording is the same on any machine. A position is a phase, in turns: one turn moves each
 //! chevron to where the next one was.
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use crate::geometry::Tile;
@@ -11,36 +12,58 @@ use crate::render::palette::flow_share;
 
 /// With more ticks than this between two pictures, the fastest chevrons would move by over half of
 /// their spacing and seem to run backwards.
-const MAX_TICKS_PER_PICTURE: i64 = 3;
+const MAX_TICKS_PER_PICTURE: f64 = 3.0;
+/// A schematic shows flows and states averaged over about this long, since machines work in batches.
+const SMOOTHING_TICKS: f64 = 40.0;
 const MAX_TURNS_PER_TICK: f64 = 0.1;
 /// Flows are rounded up to one of this many speeds, so that nearly equal flows move together.
 const SPEED_CLASSES: f32 = 12.0;
 /// How much faster or slower than its speed a phase may move, as a share, to fall in step.
 const MAX_CATCH_UP: f64 = 0.4;
 /// The clock wraps round at this, so that an `f32` holds it with precision to spare.
-const CLOCK_PERIOD_TICKS: i64 = 1 << 16;
+const CLOCK_PERIOD_TICKS: f64 = 65_536.0;
 
 /// The phase of every entity in view, carried from one picture to the next.
 #[derive(Default)]
 pub(crate) struct Animation {
-    last_tick: Option<u64>,
+    last_time: Option<f64>,
     /// The ticks that have been shown, with each leap cut down to [`MAX_TICKS_PER_PICTURE`].
-    clock_ticks: i64,
+    clock_ticks: f64,
     /// How far the clock moved for this picture. It is negative when time goes back.
-    elapsed_ticks: i64,
+    elapsed_ticks: f64,
+    /// The weight of this picture in a mean.
+    weight: f32,
+    previous_means: FxHashMap<Tile, Vec3>,
+    means: FxHashMap<Tile, Vec3>,
     previous_phases: FxHashMap<Tile, f64>,
     phases: FxHashMap<Tile, f64>,
 }
 
 impl Animation {
-    /// Starts a picture of `tick`, and forgets the entities that the last picture did not have.
-    pub fn advance(&mut self, tick: u64) {
-        let last_tick = self.last_tick.replace(tick).unwrap_or(tick);
-        let elapsed = tick.wrapping_sub(last_tick).cast_signed();
+    /// Starts a picture of `time`, in ticks, and forgets the entities that the last picture did not have.
+    pub fn advance(&mut self, time: f64) {
+        let elapsed = time - self.last_time.replace(time).unwrap_or(time);
         self.elapsed_ticks = elapsed.clamp(-MAX_TICKS_PER_PICTURE, MAX_TICKS_PER_PICTURE);
         self.clock_ticks += self.elapsed_ticks;
+        self.weight = if elapsed < 0.0 {
+            1.0
+        } else {
+            1.0 - (-elapsed / SMOOTHING_TICKS).exp() as f32
+        };
         std::mem::swap(&mut self.previous_phases, &mut self.phases);
         self.phases.clear();
+        std::mem::swap(&mut self.previous_means, &mut self.means);
+        self.means.clear();
+    }
+
+    /// The running mean of some figures of the entity at `tile`.
+    pub fn mean(&mut self, tile: Tile, now: Vec3) -> Vec3 {
+        let mean = self
+            .previous_means
+            .get(&tile)
+            .map_or(now, |previous| previous.lerp(now, self.weight));
+        self.means.insert(tile, mean);
+        mean
     }
 
     /// The time for whatever moves at a fixed speed, such as the flicker of a flame.
@@ -55,10 +78,10 @@ impl Animation {
     /// line are evenly spaced.
     pub fn phase(&mut self, tile: Tile, flow_per_s: f32) -> f32 {
         let speed = turns_per_tick(flow_per_s);
-        let shared_phase = speed * self.clock_ticks as f64;
+        let shared_phase = speed * self.clock_ticks;
         let unwrapped = match self.previous_phases.get(&tile) {
             Some(previous) => {
-                let movement = speed * self.elapsed_ticks as f64;
+                let movement = speed * self.elapsed_ticks;
                 let moved = previous + movement;
                 let lag = shared_phase - moved;
                 let max_correction = MAX_CATCH_UP * movement.abs();

@@ -122,8 +122,7 @@ pub(super) fn draw_all(
     animation: &mut Animation,
 ) {
     for entity in &frame.entities {
-        let port_range = entity.ports.start as usize..entity.ports.end as usize;
-        let ports = frame.ports.get(port_range).unwrap_or_default();
+        let ports = frame.ports_of(entity);
         let phase = if canvas.shows_detail() {
             animation.phase(entity.at, max_flow_per_s(entity, ports))
         } else {

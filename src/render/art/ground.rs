@@ -23,7 +23,7 @@ const SCENERY_CORNER_RADIUS: f32 = 0.14;
 
 /// Every adapter allows a texture of this many pixels a side.
 const MAX_OVERVIEW_SIDE: usize = 2048;
-/// The index of the level in an overview's cell: 0 for bare ground, or 1 (empty) to 255 (full).
+/// The index of the level in an overview's cell: 0 for bare ground, or a share from 1 to 255.
 const LEVEL: usize = 3;
 
 pub(super) fn draw_grid(canvas: &mut Canvas) {
@@ -66,17 +66,9 @@ fn draw_grid_lines(canvas: &mut Canvas, spacing_tiles: i32, colour: Rgba) {
 pub(super) fn draw_scenery(canvas: &mut Canvas, area: Area) {
     let Bounds { centre, half_size } = canvas.bounds_of(area);
     let half_size = half_size - SCENERY_INSET;
-    if canvas.shows_detail() {
-        let mut pen = Pen::new(canvas, Layer::Floor, centre);
-        pen.rect(CENTRE, half_size, SCENERY_CORNER_RADIUS, STEEL)
-            .opacity(0.09);
-        pen.rect(CENTRE, half_size, SCENERY_CORNER_RADIUS, STEEL)
-            .hollow(0.04)
-            .opacity(0.16);
-    } else {
-        let quad = Quad::new(centre, half_size, translucent(STEEL, 0.14));
-        canvas.add(Layer::Ground, quad);
-    }
+    let mut pen = Pen::new(canvas, Layer::Floor, centre);
+    pen.rect(CENTRE, half_size, SCENERY_CORNER_RADIUS, STEEL)
+        .opacity(0.11);
 }
 
 /// Draws the whole map as one image, which stands in for the entities when the view is far out.

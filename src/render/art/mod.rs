@@ -17,6 +17,7 @@ mod particles;
 mod pen;
 mod pipes;
 mod plant;
+mod schematic;
 
 use animation::Animation;
 
@@ -36,15 +37,19 @@ pub(super) fn draw_frame(
     if style.grid {
         ground::draw_grid(canvas);
     }
-    for &area in &frame.scenery {
-        ground::draw_scenery(canvas, area);
-    }
     if let Some(overview) = &frame.overview {
         ground::draw_overview(canvas, overview, palette);
     }
-    entities::draw_all(canvas, frame, palette, animation);
-    for wire in &frame.wires {
-        circuits::draw_wire(canvas, wire, frame.view.area.min);
+    if canvas.is_schematic() {
+        schematic::draw(canvas, frame, palette, animation);
+    } else {
+        for &area in &frame.scenery {
+            ground::draw_scenery(canvas, area);
+        }
+        entities::draw_all(canvas, frame, palette, animation);
+        for wire in &frame.wires {
+            circuits::draw_wire(canvas, wire, frame.view.area.min);
+        }
     }
     for view in &frame.basins {
         let colour = palette.fluid(view.colour);

@@ -10,6 +10,7 @@ use super::pipelines::Shader;
 use super::quad::{Quad, Rgba};
 use crate::geometry::{Area, Tile};
 use crate::render::camera::Camera;
+use crate::sim::frame::View;
 
 /// Fine detail starts to fade in at this zoom.
 const NO_DETAIL_PIXELS_PER_TILE: f32 = 7.0;
@@ -29,6 +30,8 @@ pub(crate) enum Layer {
     /// What lies flat under the entities, such as underground links.
     Floor,
     Pipes,
+    /// The lines and blocks that stand for a build from afar.
+    Schematic,
     BasinBacks,
     BasinLiquid,
     BasinDrops,
@@ -48,7 +51,7 @@ impl Layer {
     /// The shader that draws every quad of this layer.
     pub fn shader(self) -> Shader {
         match self {
-            Self::Ground | Self::BasinBacks | Self::BasinWalls => Shader::Flat,
+            Self::Ground | Self::Schematic | Self::BasinBacks | Self::BasinWalls => Shader::Flat,
             Self::Overview | Self::Ghosts => Shader::Image,
             Self::Scorch => Shader::Scorch,
             Self::Stains | Self::BasinDrops | Self::ParticleShadows | Self::AirborneParticles => {
@@ -140,6 +143,10 @@ impl Canvas {
         let pixels_per_tile = self.tiles_per_pixel().recip();
         let fade_range = FULL_DETAIL_PIXELS_PER_TILE - NO_DETAIL_PIXELS_PER_TILE;
         ((pixels_per_tile - NO_DETAIL_PIXELS_PER_TILE) / fade_range).clamp(0.0, 1.0)
+    }
+
+    pub fn is_schematic(&self) -> bool {
+        self.tiles_per_pixel() > View::SCHEMATIC_BELOW.recip()
     }
 
     pub fn shows_detail(&self) -> bool {

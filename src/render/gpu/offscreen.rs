@@ -3,7 +3,7 @@
 use super::device::{Gpu, GpuError};
 use super::quad::Rgba;
 
-/// A render target that can be copied, read back, or sampled, which is how egui shows it.
+/// A render target that can be read back, or sampled, which is how egui shows it.
 pub(crate) struct Offscreen {
     pub view: wgpu::TextureView,
     texture: wgpu::Texture,
@@ -21,25 +21,12 @@ impl Offscreen {
         }
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT
             | wgpu::TextureUsages::TEXTURE_BINDING
-            | wgpu::TextureUsages::COPY_SRC
-            | wgpu::TextureUsages::COPY_DST;
+            | wgpu::TextureUsages::COPY_SRC;
         let texture = gpu.create_texture([width.max(1), height.max(1)], usage);
         Ok(Self {
             view: texture.create_view(&Default::default()),
             texture,
         })
-    }
-
-    /// Copies the whole picture into `target`, with its top left corner at `[x, y]`. It must fit.
-    pub fn copy_into(&self, gpu: &Gpu, target: &Self, [x, y]: [u32; 2]) {
-        let source = self.texture.as_image_copy();
-        let destination = wgpu::TexelCopyTextureInfo {
-            origin: wgpu::Origin3d { x, y, z: 0 },
-            ..target.texture.as_image_copy()
-        };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_texture(source, destination, self.texture.size());
-        gpu.queue.submit([encoder.finish()]);
     }
 
     /// Waits for the drawing to finish, and returns the pixels in rows from the top.

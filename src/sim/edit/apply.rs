@@ -52,6 +52,7 @@ impl Simulation {
                 Arc::make_mut(&mut self.world.scenery).extend_from_slice(pieces);
                 Edit::Demolish(pieces.clone()).into()
             }
+            Edit::Cue(_) => return Ok(Inverse::None),
             Edit::Demolish(pieces) => self.demolish(pieces),
             Edit::Wire(wires) => self.wire(wires)?,
             Edit::Unwire(wires) => self.unwire(wires)?,

@@ -13,6 +13,7 @@ pub(crate) use error::EditError;
 
 use crate::catalogue::BiterSize;
 use crate::combat::Blast;
+use crate::cue::Cue;
 use crate::geometry::{Area, Tile};
 use crate::tuning::Setting;
 use crate::world::{CellRect, EntityDef, Field, Order, Scenery, Wire};
@@ -52,6 +53,8 @@ pub(crate) enum Edit {
     /// Adds wires. One that is there already stays as it is.
     Wire(Vec<Wire>),
     Unwire(Vec<Wire>),
+    /// Directs a clip, and changes nothing here.
+    Cue(Cue),
 }
 
 /// How an edit that was just made can be taken back.
@@ -134,7 +137,27 @@ impl Edit {
             | Self::Demolish(_)
             | Self::Wire(_)
             | Self::Unwire(_) => true,
-            Self::Explode(..) | Self::Spawn(..) | Self::Basin(..) | Self::Caption(..) => false,
+            Self::Explode(..)
+            | Self::Spawn(..)
+            | Self::Basin(..)
+            | Self::Caption(..)
+            | Self::Cue(_) => false,
+        }
+    }
+
+    /// Whether it is only there for a clip.
+    pub fn is_direction(&self) -> bool {
+        matches!(self, Self::Caption(..) | Self::Cue(_))
+    }
+
+    /// The tiles of the entity that it builds, or the tile of the one that it changes.
+    pub fn place(&self) -> Option<Area> {
+        if let Self::Place(def) = self {
+            Some(def.entity.footprint())
+        } else if let Self::Change(tile, _) = self {
+            Some(Area::from(*tile))
+        } else {
+            None
         }
     }
 
@@ -154,11 +177,7 @@ impl Edit {
             Self::Reorder(_) => "change the build order".to_owned(),
             Self::Flush(tile) => format!("flush {tile}"),
             Self::Set(settings) => {
-                let assignments: Vec<String> = settings
-                    .iter()
-                    .map(|setting| format!("{} = {}", setting.key, setting.value_summary()))
-                    .collect();
-                assignments.join(", ")
+                Vec::from_iter(settings.iter().map(Setting::in_words)).join(", ")
             }
             Self::Explode(kind, at) => {
                 format!("{} explosion at {}", kind.name(), Tile::containing(*at))
@@ -169,6 +188,7 @@ impl Edit {
             Self::Basin(tile, BasinEdit::Scoop(_)) => format!("scoop out of {tile}"),
             Self::Basin(tile, BasinEdit::Stir { .. }) => format!("stir {tile}"),
             Self::Caption(text, _) => format!("caption \"{text}\""),
+            Self::Cue(cue) => cue.describe(),
             Self::Note(tile, _) => format!("note at {tile}"),
             Self::Scenery(areas) => format!("scenery, {} pieces", areas.len()),
             Self::Demolish(pieces) => format!("remove scenery, {} pieces", pieces.len()),

@@ -5,19 +5,20 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::frame::{
-    BasinView, EntityView, Frame, Note, Overview, Passage, PortView, ProbeView, Shading, View,
-    WireView,
+    BasinView, EntityView, Frame, Note, Overview, Passage, PortView, Shading, View, WireView,
+    flow_share,
 };
 use crate::catalogue::{Behaviour, BoxKind, FluidId, Fluids, Port, PortClass, Role, TICKS_PER_S};
 use crate::circuit::Signals;
 use crate::geometry::{Area, Tile};
+use crate::phrases::words;
 use crate::pipes::Inlets;
 use crate::pipes::{Steps, WORK_PER_CYCLE, WagonPhase};
 use crate::sim::Simulation;
 use crate::world::{Entity, WireColour, WorldEntity};
 
-/// Further probes are still read, but come with no history, since a plot could not show them.
-const MAX_PLOTTED_PROBES: usize = 24;
+/// A build of no more than this is given entity by entity however far out the view is.
+const MAX_ENTITIES_WITHOUT_OVERVIEW: usize = 25_000;
 /// A note that starts this many tiles outside the view may still reach into it.
 const NOTE_MARGIN_TILES: i32 = 64;
 /// A cell of the overview is at least this many pixels wide, and less than twice that.
@@ -92,6 +93,9 @@ pub(crate) fn ghost_view(
         quality: entity.settings().quality,
         modules: entity.settings().modules.clone(),
         is_active: true,
+        recipe: entity.model.recipe(),
+        fluid: FluidId::NONE,
+        amount: 0.0,
     }
 }
 
@@ -101,6 +105,8 @@ impl Simulation {
         let fluids_in_use = self.fluids_in_use().filter_map(|id| self.fluids.get(id));
         let mut frame = Frame {
             tick: self.tick,
+            lag_ticks: 0.0,
+            known_fluids: self.fluids.clone(),
             view,
             entities: Vec::new(),
             ports: Vec::new(),
@@ -115,12 +121,12 @@ impl Simulation {
                 .collect(),
             wires: Vec::new(),
             notes: self.notes_near(area),
-            probes: self.probe_views_with_history(),
+            probes: self.probe_views().collect(),
             fluids: fluids_in_use
                 .map(|fluid| (fluid.label.clone(), fluid.colour))
                 .collect(),
             production: if view.wants_production {
-                self.recent_production().lines(&self.fluids)
+                self.recent_production().lines(&self.fluids, words)
             } else {
                 Vec::new()
             },
@@ -131,7 +137,9 @@ impl Simulation {
             particle_chunks: self.particles.chunks(area),
             combat: self.combat.view(area),
         };
-        if view.pixels_per_tile < View::OVERVIEW_BELOW {
+        if view.pixels_per_tile < View::OVERVIEW_BELOW
+            && self.world.len() > MAX_ENTITIES_WITHOUT_OVERVIEW
+        {
             frame.overview = Some(self.overview(view));
             return frame;
         }
@@ -184,16 +192,6 @@ impl Simulation {
             .collect()
     }
 
-    fn probe_views_with_history(&self) -> Vec<ProbeView> {
-        self.probes
-            .iter()
-            .enumerate()
-            .filter_map(|(index, (label, probe))| {
-                probe.view(label.clone(), self, index < MAX_PLOTTED_PROBES)
-            })
-            .collect()
-    }
-
     fn basin_views(&self, area: Area) -> Vec<BasinView> {
         self.basins
             .values()
@@ -232,6 +230,8 @@ impl Simulation {
         let contents = self.contents_of(standing);
         view.colour = self.fluids.colour(contents.fluid);
         view.fill = contents.fill();
+        view.fluid = contents.fluid;
+        view.amount = contents.amount.units() as f32;
         view.flow_per_s = units_per_s(self.flow_per_tick(standing));
         view.order = standing.order.0.saturating_add(1);
         view.alert = self.alert(standing);
@@ -279,7 +279,12 @@ impl Simulation {
             if grid.contains(cell) {
                 let contents = self.contents_of(&standing);
                 let [red, green, blue] = self.fluids.colour(contents.fluid);
-                let level = 1 + (contents.fill().min(1.0) * 254.0) as u8;
+                let share = if view.shading == Shading::Level {
+                    contents.fill().min(1.0)
+                } else {
+                    flow_share(units_per_s(self.flow_per_tick(&standing)))
+                };
+                let level = 1 + (share * 254.0) as u8;
                 let index = (cell.y - grid.min.y) * grid.width() + cell.x - grid.min.x;
                 cells[index as usize] = [red, green, blue, level];
             }

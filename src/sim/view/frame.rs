@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::basin::Picture;
-use crate::catalogue::{Look, Module, Quality, Rgb};
+use crate::catalogue::{FluidId, Fluids, Look, Module, Quality, Recipe, Rgb};
 use crate::combat::CombatView;
 use crate::geometry::{Area, Direction, Pose, Size, Tile};
 use crate::particles::Sprite;
@@ -25,12 +25,15 @@ pub(crate) struct View {
 }
 
 impl View {
-    /// Below this many pixels a tile, a frame holds an [`Overview`] in place of its entities.
+    /// Below this many pixels a tile, a build is drawn as lines and blocks.
+    pub const SCHEMATIC_BELOW: f32 = 10.0;
+    /// Below this many, the frame of a very large build holds an [`Overview`] in place of its entities.
     pub const OVERVIEW_BELOW: f32 = 4.0;
 }
 
 /// What the colour of a fluid box tells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Shading {
     #[default]
     Fluid,
@@ -42,13 +45,26 @@ pub(crate) enum Shading {
 }
 
 /// How the inside of a basin is drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum BasinShading {
     #[default]
     Liquid,
     Particles,
     Pressure,
     Velocity,
+}
+
+impl Shading {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl BasinShading {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
 }
 
 /// Everything needed to draw one pane at one tick.
@@ -58,6 +74,8 @@ pub(crate) enum BasinShading {
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
     pub tick: u64,
+    /// How far before its tick it has been drawn back, from 0 to 1. Only slow motion does that.
+    pub lag_ticks: f32,
     pub view: View,
     pub entities: Vec<EntityView>,
     /// The surface ports of all the entities, which each refer to a range of them.
@@ -73,6 +91,8 @@ pub(crate) struct Frame {
     pub probes: Vec<ProbeView>,
     /// The fluids that the scene holds, for a legend.
     pub fluids: Vec<(Arc<str>, Rgb)>,
+    /// All that it knows, held or not.
+    pub known_fluids: Fluids,
     /// The recent production, if it was asked for, as lines of text.
     pub production: Vec<String>,
     /// The caption that is up at this tick.
@@ -82,6 +102,19 @@ pub(crate) struct Frame {
     pub particle_chunks: Vec<(Area, u32)>,
     pub combat: CombatView,
     pub basins: Vec<BasinView>,
+}
+
+impl Frame {
+    /// The moment that it shows, in ticks.
+    pub fn time(&self) -> f64 {
+        self.tick as f64 - f64::from(self.lag_ticks)
+    }
+
+    pub fn ports_of(&self, entity: &EntityView) -> &[PortView] {
+        self.ports
+            .get(entity.ports.start as usize..entity.ports.end as usize)
+            .unwrap_or_default()
+    }
 }
 
 /// One entity, as it is drawn.
@@ -118,6 +151,10 @@ pub(crate) struct EntityView {
     pub modules: Vec<Module>,
     /// Whether a combinator sends anything, a beacon has modules, or a wagon is at its station.
     pub is_active: bool,
+    pub recipe: Option<&'static Recipe>,
+    /// The fluid in its main box, and how many units of it.
+    pub fluid: FluidId,
+    pub amount: f32,
 }
 
 /// A wire, with its ends as points of the frame.
@@ -178,7 +215,8 @@ pub(crate) struct Overview {
     pub origin: Tile,
     pub tiles_per_cell: u32,
     pub columns: u32,
-    /// The fluid's colour, then 0 for bare ground or 1 (empty) to 255 (full).
+    /// The fluid's colour, then 0 for bare ground or a share from 1 to 255: its fill under [`Shading::Level`], and
+    /// otherwise its place on the [flow scale](flow_share).
     pub cells: Vec<[u8; 4]>,
 }
 
@@ -201,12 +239,12 @@ pub(crate) struct ProbeView {
     /// The mean over the probe's window.
     pub flow_per_s: f64,
     pub window_ticks: usize,
+    /// The flow to show beside the picture, which follows a change at once where it can.
+    pub meter_per_s: f64,
     /// All that has flowed since the probe was set.
     pub total: f64,
     /// True where the amount says more than the flow, as on a tank.
     pub stores: bool,
-    /// One sample a tick, oldest first.
-    pub history: Vec<Sample>,
 }
 
 /// One point of a probe's plot.
@@ -217,10 +255,56 @@ pub(crate) struct Sample {
     pub flow_per_s: f32,
 }
 
+/// What a plot shows of each probe.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Quantity {
+    #[default]
+    Flow,
+    Amount,
+}
+
+impl Quantity {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// The quantity that most of `probes` show on the map. A tie goes to the flow.
+    pub fn most_common(probes: impl Iterator<Item = ProbeView>) -> Self {
+        let (amounts, flows): (Vec<_>, Vec<_>) = probes.partition(|probe| probe.stores);
+        if amounts.len() > flows.len() {
+            Self::Amount
+        } else {
+            Self::Flow
+        }
+    }
+
+    pub fn of(self, sample: &Sample) -> f32 {
+        match self {
+            Self::Flow => sample.flow_per_s,
+            Self::Amount => sample.amount,
+        }
+    }
+}
+
 /// A basin: a side view that fills its footprint.
 #[derive(Clone, Debug)]
 pub(crate) struct BasinView {
     pub footprint: Area,
     pub colour: Rgb,
     pub inside: Picture,
+}
+
+/// The top of the flow scale, which is all that a pump can move.
+pub(crate) const FULL_FLOW_PER_S: f32 = 12_000.0;
+
+/// Where a flow in either direction lies on the logarithmic flow scale, from 0 to 1.
+pub(crate) fn flow_share(flow_per_s: f32) -> f32 {
+    /// A smaller flow than this is drawn as none.
+    const MIN_VISIBLE_FLOW_PER_S: f32 = 0.05;
+    if flow_per_s.abs() > MIN_VISIBLE_FLOW_PER_S {
+        (flow_per_s.abs().ln_1p() / FULL_FLOW_PER_S.ln_1p()).min(1.0)
+    } else {
+        0.0
+    }
 }

@@ -1,5 +1,6 @@
 //! What a simulation gives out to be looked at: frames to draw, and the details of one entity.
 
+mod blend;
 mod extract;
 pub(crate) mod frame;
 mod inspect;

@@ -77,13 +77,13 @@ actions! {
 
     /// Performed by `commands::edit`.
     Edit(EditAction) {
-        Undo: "Undo", [CTRL Z], "Take back the last gesture; the run goes on";
+        Undo: "Undo", [CTRL Z], "Take back the last gesture, as if it had never been made";
         Redo: "Redo", [CTRL Y, CTRL_SHIFT Z], "Make the last undone gesture again";
-        Copy: "Copy", [CTRL C], "Copy the selection, or drag over an area to copy";
+        Copy: "Copy", [CTRL C], "Copy the selection, or drag over an area to copy. It can be pasted in any window";
         Cut: "Cut", [CTRL X], "Cut the selection, or drag over an area to cut";
-        Paste: "Paste", [CTRL V], "Hold what was copied, or a blueprint string, ready to build";
+        Paste: "Paste", [CTRL V], "Take what was copied, a blueprint string or a shared line from the clipboard";
         SelectAll: "Select all", [CTRL A], "Select the whole build";
-        Delete: "Delete", [NONE Delete], "Remove the selection";
+        Delete: "Delete", [NONE Delete, NONE Backspace], "Remove the selection";
         Rotate: "Rotate", [NONE R], "Turn what is held, pointed at or selected clockwise";
         RotateBack: "Rotate back", [SHIFT R], "Turn it anticlockwise";
         FlipHorizontal: "Flip horizontally", [NONE H],
@@ -112,24 +112,18 @@ actions! {
         Pause: "Pause or run", [NONE Space], "Pause, or run on";
         Step: "Step", [NONE Period], "Pause, and run one tick";
         StepBack: "Step back", [NONE Comma], "Pause, and go back one tick";
-        Restart: "Restart", [NONE Backspace],
-            "Go back to the start; the edits on the timeline play again";
-        StartFromBuild: "Start from this build", [SHIFT Backspace],
-            "Restart with all that you have built and tuned already in place, so that a replay \
-             does not show the drawing";
+        Restart: "Restart", [NONE T], "Go back to the start, with your build in place and its pipes empty";
+        ReplayDrawing: "Replay the drawing", [SHIFT T], "Go back to the start, and watch the build being drawn as you drew it";
         Slower: "Slower", [NONE OpenBracket], "Halve the speed";
         Faster: "Faster", [NONE CloseBracket], "Double the speed";
     }
 
     /// Performed by `commands::view`.
     View(ViewAction) {
-        Fit: "Fit the scene", [NONE Home], "Show the whole build";
-        Overlay: "Probes and notes", [], "Show or hide what is written on the map (Alt)";
+        Fit: "Fit the scene", [NONE Home, NONE C], "Show the whole build";
+        Overlay: "Alt mode", [], "Show or hide what is written on the map (Alt)";
         NextShading: "Next shading", [NONE O],
             "Colour by fluid, level, flow or system, or number the build order";
-        Production: "Production", [NONE F],
-            "Show what the build makes and what holds it back, or the tuning again";
-        Plot: "Plot", [NONE G], "Show or hide the plot of the probes";
         Presentation: "Presentation", [NONE Tab], "Hide or show the panels";
         Larger: "Larger interface", [CTRL Plus, CTRL Equals], "Enlarge text and panels";
         Smaller: "Smaller interface", [CTRL Minus], "Shrink text and panels";
@@ -140,23 +134,36 @@ actions! {
     /// Starts work in the background, on a copy of the scene.
     Job(JobAction) {
         Feed: "Feed", [], "Give every system the sources and drains that its machines need";
+        Share: "Share", [CTRL_SHIFT C],
+            "Copy one line that reproduces the selection or the scene, with its constants, when pasted in Fluidbox";
         RunUntilSteady: "Run until steady", [], "Skip ahead until the rates have settled";
     }
 
-    /// Opens or closes a window.
-    Window(WindowAction) {
-        Export: "Export blueprint…", [CTRL E],
-            "Copy the selection or the scene as a Factorio blueprint string";
-        Record: "Record…", [CTRL R], "Render part of the timeline as MP4, GIF or pictures";
+    /// Performed by `commands::tabs`. Asking for a tab that is open goes back from it.
+    Tab(TabAction) {
+        Production: "Production", [NONE F], "What the build makes, what holds it back, and the fixes";
+        Tuning: "Tuning", [], "The solver and its constants";
+        Compare: "Compare", [NONE P], "Split the view into panes that differ in solver, constants or build order";
+        Blueprint: "Blueprint", [], "Bring a build in from the game, or copy one out";
+        Export: "Export blueprint…", [CTRL E], "Copy the selection or the scene as a Factorio blueprint string";
+        Clip: "Clip", [CTRL R], "Direct, preview and record a video";
+        Plot: "Plot", [NONE G], "What the probes have read over the whole run";
         Marks: "Marks", [NONE M], "List, move, delete and schedule the edits on the timeline";
-        Compare: "Compare", [NONE P],
-            "Split the view into panes that differ in solver, constants or build order";
         TuningBench: "Tuning bench", [NONE B],
             "Throughput, surges, goals and a report card for these constants, and handing them over";
         RuleEditor: "Flow rule", [NONE U], "Write a solver of your own, as a formula";
-        OrderStudy: "Is it the order?", [],
-            "Run the scene in many build orders and show each probe's range";
+        OrderStudy: "Is it the order?", [], "Run the scene in many build orders and show each probe's range";
+        NextTick: "Next tick", [], "What each link of the selected entity will do, term by term";
+    }
+    /// Opens something over the map.
+    Popup(PopupAction) {
+        BuildMenu: "Build menu", [NONE Slash, CTRL F], "Search all machines and recipes";
         Keys: "Keys", [NONE F1], "List every key";
+    }
+    /// Performed by `commands::clip`.
+    Clip(ClipAction) {
+        KeepView: "Keep this view here", [NONE K], "From this tick, the clip's camera moves to what the map shows";
+        Preview: "Preview", [NONE L], "Show the clip in place of the map; Space plays it";
     }
 }
 

@@ -3,11 +3,13 @@
 use super::action::EditAction;
 use crate::geometry::Area;
 use crate::keyed::Key;
-use crate::runner::Change;
+use crate::runner::{Change, Query};
 use crate::sim::Edit;
 use crate::ui::state::client::Client;
-use crate::ui::state::editor::Editor;
+use crate::ui::state::editor::{CLIPBOARD_PLACEHOLDER, Editor};
+use crate::ui::state::filming;
 use crate::ui::state::hand::{CopyMode, Hand};
+use crate::ui::state::tabs::SideTab;
 use crate::ui::state::view::View;
 use crate::world::{Entity, Field, Order, Stamp, Transform, World, WorldEntity};
 
@@ -51,6 +53,10 @@ pub(crate) fn perform(
             view.lit_finding = None;
             view.presenting = false;
         }
+        // In a clip, switching is something that happens at a moment, and no part of the build.
+        EditAction::Switch if view.tabs.side == SideTab::Clip => {
+            filming::add_at_playhead(client, switch(&editor.targets(world)))
+        }
         EditAction::Switch => client.edit(switch(&editor.targets(world))),
         EditAction::MakeNewest => client.edit(make_newest(editor.targets(world))),
         EditAction::ReverseOrder => reorder(Reordering::Reverse, editor, client),
@@ -76,10 +82,11 @@ pub(crate) fn copy_selection(
         editor.hand = Hand::Copy(mode);
         return;
     };
+    let snapshot = client.snapshot().clone();
+    ctx.copy_text(CLIPBOARD_PLACEHOLDER.to_owned());
+    editor.unshared_copy = Some((client.ask(Query::Build), area));
     match mode {
-        CopyMode::Copy => {
-            editor.hold_copy(ctx, Stamp::copy(world, area), &client.snapshot().fluids)
-        }
+        CopyMode::Copy => editor.hold_copy(Stamp::copy(&snapshot.world, area), &snapshot.fluids),
         // The hand is filled once the simulation says that the cut was made.
         CopyMode::Cut => client.change(Change::Cut(area)),
     }
@@ -87,6 +94,7 @@ pub(crate) fn copy_selection(
 
 /// Holds a copy of the entity under the pointer, or puts down what is held.
 fn pick(editor: &mut Editor, world: &World) {
+    editor.remember_hand();
     editor.hand = match editor.hovered(world) {
         Some(WorldEntity { mut entity, .. }) if editor.hand == Hand::Empty => {
             entity.configure(|settings| settings.label = None);

@@ -7,15 +7,19 @@ use std::time::SystemTime;
 use super::action::Action;
 use super::feed::FeedScope;
 use crate::handover::Design;
+use crate::overlay::ProbeColours;
+use crate::runner::{Query, Reply};
 use crate::scene::Scene;
 use crate::storage::Cell;
-use crate::video::Clip;
+use crate::storage::SourceFile;
+use crate::storyboard::ClipSettings;
+use crate::video::Framing;
 
 pub(crate) enum Request {
     Action(Action),
     File(FileRequest),
     Feed(FeedScope),
-    /// Reads a blueprint string, and puts it in the hand.
+    /// Reads a blueprint string or a shared line.
     ImportBlueprint(String),
     /// Puts a text in the rule editor.
     EditRule(String),
@@ -40,9 +44,18 @@ pub(crate) enum FileRequest {
     HandOver(Box<Design>),
     /// Without an extension, it records to a folder of numbered pictures.
     Record {
-        clip: Box<Clip>,
+        recording: Recording,
         extension: Option<&'static str>,
     },
+}
+
+/// A clip that is waiting for its path.
+pub(crate) struct Recording {
+    /// Asks for the scene that it is made from.
+    pub query: fn(Reply<Scene>) -> Query,
+    pub settings: ClipSettings,
+    pub framing: Framing,
+    pub probe_colours: ProbeColours,
 }
 
 /// A way of leaving the open scene, which would lose any unsaved work.
@@ -81,8 +94,10 @@ pub(crate) enum Origin {
     Example { about: String },
     /// The blueprint that is being imported, built by itself.
     Blueprint,
-    /// An autosave, which counts as unsaved work.
-    Recovered,
+    /// A shared line, with the repairs that reading it needed.
+    Shared { warnings: Vec<String> },
+    /// An autosave, which counts as unsaved work. Holds the file that the work belongs to.
+    Recovered(Option<SourceFile>),
 }
 
 /// A file that is ready to be written.

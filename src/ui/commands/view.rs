@@ -1,10 +1,10 @@
 //! What the actions that change the view do.
 
 use super::action::ViewAction;
-use crate::overlay::Quantity;
 use crate::sim::frame::Shading;
+use crate::storyboard::Part;
 use crate::ui::state::preferences::PreferenceStore;
-use crate::ui::state::view::{SideTab, View};
+use crate::ui::state::view::View;
 use crate::world::World;
 
 const MIN_UI_ZOOM: f32 = 0.6;
@@ -21,19 +21,18 @@ pub(crate) fn perform(
     match action {
         ViewAction::Fit => view.area_to_fit = world.bounds(),
         ViewAction::Overlay => {
-            let shown = !view.overlay.probes;
-            view.overlay.probes = shown;
-            view.overlay.notes = shown;
-            view.overlay.alerts = shown;
-            view.overlay.legend = shown;
+            let is_shown = !view.overlay.shows(Part::Labels);
+            for part in [
+                Part::Labels,
+                Part::Probes,
+                Part::Notes,
+                Part::Alerts,
+                Part::Legend,
+            ] {
+                view.overlay.set(part, is_shown);
+            }
         }
         ViewAction::NextShading => view.shading = next_shading(view.shading),
-        ViewAction::Production if view.side_tab == SideTab::Production => {
-            view.side_tab = SideTab::Tuning
-        }
-        ViewAction::Production => view.side_tab = SideTab::Production,
-        ViewAction::Plot if view.plot.is_some() => view.plot = None,
-        ViewAction::Plot => view.plot = Some(Quantity::Flow),
         ViewAction::Presentation => view.presenting = !view.presenting,
         ViewAction::Larger => set_ui_zoom(preferences, ui_zoom + UI_ZOOM_STEP),
         ViewAction::Smaller => set_ui_zoom(preferences, ui_zoom - UI_ZOOM_STEP),

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::path_prompt::stem_for;
 use crate::scene::Scene;
+use crate::storage::SourceFile;
 use crate::ui::commands::request::{NewScene, Origin};
 use crate::ui::state::client::Client;
 
@@ -49,17 +51,29 @@ impl Document {
                 document.file_time = *file_time;
                 document.first_event_tick = first_event_tick(&new.scene);
             }
-            Origin::Recovered => {
+            Origin::Recovered(source) => {
+                document.path = source.as_ref().map(|source| source.path.clone());
+                document.file_time = source.as_ref().and_then(|source| source.file_time);
                 document.title.get_or_insert_with(|| "Recovered".to_owned());
                 document.saved_changes = None;
             }
-            Origin::BuiltIn | Origin::Example { .. } | Origin::Blueprint => {}
+            Origin::BuiltIn
+            | Origin::Example { .. }
+            | Origin::Blueprint
+            | Origin::Shared { .. } => {}
         }
         document
     }
 
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    pub fn source(&self) -> Option<SourceFile> {
+        Some(SourceFile {
+            path: std::path::absolute(self.path()?).ok()?,
+            file_time: self.file_time,
+        })
     }
 
     pub fn has_unsaved_work(&self, client: &Client) -> bool {
@@ -87,8 +101,7 @@ impl Document {
         if self.path.is_some() {
             return name.to_owned();
         }
-        name.to_lowercase()
-            .replace(|letter: char| !letter.is_alphanumeric(), "-")
+        stem_for(name)
     }
 
     /// Whether saving the moment at this tick would drop events that the file holds.

@@ -1,7 +1,8 @@
 //! Writing the files that are made from the scene but are not its own: replays, tables, texts, hand-overs and clips.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -9,14 +10,14 @@ use super::saver::write_scene;
 use crate::geometry::Area;
 use crate::handover::{Design, HandoverError};
 use crate::runner::Query;
+use crate::scene::SkippedEvent;
 use crate::storage::Table;
 use crate::storage::atomic::AtomicFile;
-use crate::timeline::Timeline;
-use crate::ui::commands::request::CsvTable;
+use crate::ui::commands::request::{CsvTable, Recording};
 use crate::ui::state::client::Client;
 use crate::ui::state::jobs::{Jobs, Listing, Progress, Tasks};
 use crate::ui::state::toasts::Toasts;
-use crate::video::{self, Clip, Framing, Outcome};
+use crate::video::{self, Clip, Format, Outcome, Supervisor};
 
 /// The exports that are under way.
 #[derive(Default)]
@@ -26,6 +27,10 @@ pub(super) struct Exports {
 
 enum Exported {
     To(PathBuf),
+    Recorded {
+        path: PathBuf,
+        warnings: Vec<String>,
+    },
     Cancelled,
 }
 
@@ -77,16 +82,36 @@ impl Exports {
         ));
     }
 
-    /// Renders a clip offscreen from a copy of the timeline, so the window stays usable.
-    pub fn record(&mut self, path: PathBuf, clip: Clip, client: &mut Client, jobs: &mut Jobs) {
-        let timeline = client.ask(Query::Timeline);
-        let listing = Listing::Cancellable("Recording");
-        self.tasks.add(jobs.spawn(listing, move |progress| {
-            if render(timeline.wait(), clip, &path, progress)? == Outcome::Cancelled {
-                return Ok(Exported::Cancelled);
-            }
-            Ok(Exported::To(path))
-        }));
+    /// Renders a clip offscreen from a copy of the scene, so the window stays usable.
+    pub fn record(
+        &mut self,
+        path: PathBuf,
+        recording: Recording,
+        client: &mut Client,
+        jobs: &mut Jobs,
+    ) {
+        let scene = client.ask(recording.query);
+        self.tasks.add(
+            jobs.spawn(Listing::Cancellable("Recording"), move |mut progress| {
+                let Recording {
+                    mut settings,
+                    framing,
+                    probe_colours,
+                    ..
+                } = recording;
+                let mut scene = scene.wait();
+                // A scene that is running has gone on since the picture was asked for.
+                settings.first_tick = settings.first_tick.max(scene.tick());
+                settings.fps = Format::of(&path)?.fps(settings.fps);
+                let clip = Clip::new(&scene, settings, framing)?.with_colours(probe_colours);
+                Ok(
+                    match video::record(&clip, &mut scene, &path, &mut progress)? {
+                        Outcome::Written { warnings, .. } => Exported::Recorded { path, warnings },
+                        Outcome::Cancelled => Exported::Cancelled,
+                    },
+                )
+            }),
+        );
     }
 
     /// Says how each export that has ended went.
@@ -94,6 +119,12 @@ impl Exports {
         for result in self.tasks.take_results() {
             match result {
                 Ok(Exported::To(path)) => toasts.info(format!("Saved {}", path.display())),
+                Ok(Exported::Recorded { path, warnings }) => {
+                    toasts.info(format!("Saved {}", path.display()));
+                    warnings
+                        .into_iter()
+                        .for_each(|warning| toasts.warning(warning));
+                }
                 Ok(Exported::Cancelled) => {
                     toasts.info("It was cancelled, and nothing was written");
                 }
@@ -103,27 +134,9 @@ impl Exports {
     }
 }
 
-fn render(
-    mut timeline: Timeline,
-    mut clip: Clip,
-    path: &Path,
-    progress: &Progress,
-) -> Result<Outcome> {
-    // A fitted clip frames all that happens in it, which only a run can tell.
-    if let Framing::Fit(area) = &mut clip.framing {
-        *area = video::scene_bounds(&timeline.to_replay(), clip.first_tick + clip.ticks);
+impl Supervisor for &Progress {
+    /// The window has warned of a skipped event already, on running past it.
+    fn report(&mut self, share: f32, _: Vec<SkippedEvent>) -> ControlFlow<()> {
+        Progress::report(self, share)
     }
-    timeline.approach(clip.first_tick);
-    // This copy never goes back, so it needs no keyframes.
-    timeline.set_budget(0);
-    let frames_at = |tick, view| {
-        while timeline.tick() < tick && !progress.is_cancelled() {
-            timeline.advance()?;
-        }
-        let panes = timeline.scene().panes.iter();
-        Ok(panes.map(|pane| pane.sim.frame(view)).collect())
-    };
-    video::record(&clip, path, frames_at, |done, total| {
-        progress.report(done as f32 / total as f32)
-    })
 }

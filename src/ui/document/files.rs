@@ -13,18 +13,21 @@ use super::imports::Imports;
 use super::leaving::{self, PlayedMarksAnswer, QuitAnswer, UnsavedAnswer};
 use super::path_prompt::{ChosenPath, PathPrompt, PathPrompts, Purpose, stem_for};
 use super::recovery::Recovery;
-use super::saver::{FinishedSave, Save, Saver};
+use super::saver::{FinishedSave, Save, Saver, usual_query};
 use crate::runner::{Query, Reply};
 use crate::scene::Scene;
 use crate::storage::{Preferences, unused_path};
 use crate::ui::commands::action::FileAction;
-use crate::ui::commands::request::{Departure, FileRequest, NewScene, Origin, Request, Requests};
+use crate::ui::commands::request::{
+    Departure, FileRequest, NewScene, Origin, Recording, Request, Requests,
+};
 use crate::ui::environment::Environment;
 use crate::ui::state::client::Client;
 use crate::ui::state::jobs::{Jobs, Listing, Tasks};
 use crate::ui::state::preferences::PreferenceStore;
 use crate::ui::state::toasts::Toasts;
 use crate::ui::state::view::View;
+use crate::video::Framing;
 
 const SCREENSHOT_PX: [u32; 2] = [1920, 1080];
 const UPRIGHT_SCREENSHOT_PX: [u32; 2] = [1080, 1920];
@@ -94,7 +97,7 @@ impl Files {
         self.document = Document::of(new, client);
         // The old scene's work has been saved or given up.
         self.recovery.clear_autosaves();
-        if matches!(new.origin, Origin::Recovered) {
+        if matches!(new.origin, Origin::Recovered(_)) {
             self.recovery.adopt_recovered_orphan(client);
         }
     }
@@ -161,8 +164,14 @@ impl Files {
                     cx,
                 );
             }
-            FileRequest::Record { clip, extension } => {
-                let purpose = Purpose::Record { clip, extension };
+            FileRequest::Record {
+                recording,
+                extension,
+            } => {
+                let purpose = Purpose::Record {
+                    recording,
+                    extension,
+                };
                 self.ask_path(
                     PathPrompt::new("Record to", &self.document.stem(), purpose),
                     cx,
@@ -184,8 +193,8 @@ impl Files {
         }
         self.exports.poll(cx.toasts);
         self.imports.poll(cx.preferences, cx.toasts, cx.requests);
-        if let Some(scene) = self.recovery.poll(cx.toasts) {
-            cx.requests.open_scene(scene, Origin::Recovered);
+        if let Some((scene, source)) = self.recovery.poll(cx.toasts) {
+            cx.requests.open_scene(scene, Origin::Recovered(source));
         }
     }
 
@@ -202,7 +211,8 @@ impl Files {
 
     pub fn autosave_if_due(&mut self, ctx: &egui::Context, client: &mut Client, jobs: &mut Jobs) {
         if self.document.has_unsaved_work(client) && !self.has_agreed_to_quit() {
-            self.recovery.autosave_if_due(ctx, client, jobs);
+            self.recovery
+                .autosave_if_due(ctx, &self.document, client, jobs);
         } else {
             self.recovery.stop_countdown();
         }
@@ -272,7 +282,9 @@ impl Files {
             Purpose::OpenRule => self.imports.open_rule(path, cx.jobs),
             Purpose::OpenPreset => self.imports.open_preset(path, cx.jobs),
             Purpose::HandOver(design) => self.exports.hand_over(path, *design, cx.jobs),
-            Purpose::Record { clip, .. } => self.exports.record(path, *clip, cx.client, cx.jobs),
+            Purpose::Record { recording, .. } => {
+                self.exports.record(path, recording, cx.client, cx.jobs)
+            }
         }
     }
 
@@ -303,12 +315,15 @@ impl Files {
 
     fn save_to(&mut self, path: PathBuf, then: Option<Departure>, cx: &mut FileContext<'_>) {
         let snapshot = cx.client.snapshot();
-        let shown_tick = snapshot.time.seeking.unwrap_or(snapshot.tick);
         let save = Save { path, then };
-        if self.document.would_drop_events(&save.path, shown_tick) {
+        if !snapshot.is_directed()
+            && self
+                .document
+                .would_drop_events(&save.path, snapshot.shown_tick())
+        {
             self.lossy_save = Some(save);
         } else {
-            self.start_save(save, Query::Scene, cx);
+            self.start_save(save, usual_query(snapshot), cx);
         }
     }
 
@@ -345,15 +360,20 @@ impl Files {
 
     fn screenshot(&mut self, cx: &mut FileContext<'_>) {
         let snapshot = cx.client.snapshot();
-        let mut clip = cx.view.clip(snapshot, snapshot.tick, 0);
-        clip.size = if cx.view.stacked && snapshot.panes.len() > 1 {
+        let size = if cx.view.stacked && snapshot.panes.len() > 1 {
             UPRIGHT_SCREENSHOT_PX
         } else {
             SCREENSHOT_PX
         };
+        let still = Recording {
+            query: Query::Scene,
+            settings: cx.view.still(snapshot.tick, size),
+            framing: Framing::Exactly(cx.view.camera.shown_area(cx.view.pane_px)),
+            probe_colours: cx.view.map_overlay.colours.clone(),
+        };
         let stem = format!("{}-{}", self.document.stem(), snapshot.tick);
         let path = unused_path(&self.folder(cx.preferences.get()), &stem, "png");
-        self.exports.record(path, clip, cx.client, cx.jobs);
+        self.exports.record(path, still, cx.client, cx.jobs);
     }
 
     /// Goes ahead at once if nothing would be lost, and otherwise asks first.

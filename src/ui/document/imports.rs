@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use crate::format::Preset;
 use crate::storage;
-use crate::tuning::flow_rule;
+use crate::tuning::{FlowRule, flow_rule};
 use crate::ui::commands::request::{Request, Requests};
 use crate::ui::state::jobs::{Jobs, Listing, Tasks};
 use crate::ui::state::preferences::PreferenceStore;
@@ -30,9 +30,10 @@ impl Imports {
         self.tasks
             .add(jobs.spawn(Listing::Shown("Opening"), move |_| {
                 let text = storage::read_text(&path)?;
+                // A fault is shown in the editor, but a text that is past the limit is kept out of it.
                 if text.len() > flow_rule::MAX_BYTES {
-                    // This refuses it, and names the limit.
-                    storage::open_rule(&path)?;
+                    FlowRule::parse(&text)
+                        .map_err(|error| anyhow!("cannot open {}: {error}", path.display()))?;
                 }
                 Ok(Imported::Rule(text.replace("\r\n", "\n")))
             }));

@@ -9,12 +9,11 @@ use egui::{Id, Modal, TextEdit, Ui};
 use rfd::{AsyncFileDialog, FileHandle};
 
 use crate::handover::Design;
-use crate::ui::commands::request::{CsvTable, Departure, TextFile};
+use crate::ui::commands::request::{CsvTable, Departure, Recording, TextFile};
 use crate::ui::state::jobs::{Jobs, Listing, Tasks};
 use crate::ui::widgets::buttons::button;
 use crate::ui::widgets::inputs::was_entered;
 use crate::ui::widgets::text;
-use crate::video::Clip;
 
 /// With no dialog to show, rfd answers as if cancelled, but sooner than anyone could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
@@ -35,7 +34,7 @@ pub(super) enum Purpose {
     HandOver(Box<Design>),
     /// Without an extension, it records to a folder.
     Record {
-        clip: Box<Clip>,
+        recording: Recording,
         extension: Option<&'static str>,
     },
 }

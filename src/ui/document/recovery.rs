@@ -7,10 +7,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::saver::write_scene;
-use crate::runner::Query;
+use super::current::Document;
+use super::saver::{usual_query, write_scene};
 use crate::scene::Scene;
-use crate::storage::{self, Autosave, Folders};
+use crate::storage::{self, Autosave, Folders, SourceFile};
 use crate::ui::state::client::Client;
 use crate::ui::state::jobs::{Jobs, Listing, Tasks};
 use crate::ui::state::toasts::Toasts;
@@ -70,7 +70,13 @@ impl Recovery {
     }
 
     /// Call in every frame in which there is unsaved work.
-    pub fn autosave_if_due(&mut self, ctx: &egui::Context, client: &mut Client, jobs: &mut Jobs) {
+    pub fn autosave_if_due(
+        &mut self,
+        ctx: &egui::Context,
+        document: &Document,
+        client: &mut Client,
+        jobs: &mut Jobs,
+    ) {
         let Some(autosave) = &mut self.autosave else {
             return;
         };
@@ -90,7 +96,8 @@ impl Recovery {
         self.autosaved_changes = Some(client.changes_sent());
         self.due_s = None;
         let path = autosave.next_path();
-        let scene = client.ask(Query::Scene);
+        autosave.set_source(document.source().as_ref());
+        let scene = client.ask(usual_query(client.snapshot()));
         self.tasks.add(jobs.spawn(Listing::Hidden, move |progress| {
             Finished::Autosave(write_scene(&scene.wait(), &path, progress))
         }));
@@ -158,7 +165,7 @@ impl Recovery {
             AnswerButton::new(OrphanAnswer::Delete, "Delete", "Delete the autosave"),
             AnswerButton::new(OrphanAnswer::Later, "Later", "Ask again at the next start"),
         ];
-        let detail = describe_orphan(&path, self.orphans.len() - 1);
+        let detail = describe_orphan(&path, self.orphans[0].source(), self.orphans.len() - 1);
         let Some(answer) = question(ctx, "Recover unsaved work?", &detail, &buttons) else {
             return;
         };
@@ -189,7 +196,7 @@ impl Recovery {
     }
 
     /// Reports the work that has ended, and returns the scene if one has been recovered.
-    pub fn poll(&mut self, toasts: &mut Toasts) -> Option<Scene> {
+    pub fn poll(&mut self, toasts: &mut Toasts) -> Option<(Scene, Option<SourceFile>)> {
         let mut recovered = None;
         for finished in self.tasks.take_results() {
             match finished {
@@ -203,8 +210,8 @@ impl Recovery {
                     toasts.error(message)
                 }
                 Finished::Recovered { scene, orphan } => {
+                    recovered = Some((*scene, orphan.source()));
                     self.recovered_orphan = Some(orphan);
-                    recovered = Some(*scene);
                 }
             }
         }
@@ -212,11 +219,16 @@ impl Recovery {
     }
 }
 
-fn describe_orphan(autosave: &Path, others: usize) -> String {
+fn describe_orphan(autosave: &Path, source: Option<SourceFile>, others: usize) -> String {
     let written = autosave.metadata().and_then(|file| file.modified()).ok();
     let age = written.and_then(|time| time.elapsed().ok());
     let age = describe_age(age.unwrap_or_default());
-    let mut text = format!("A window closed without saving, and left an autosave from {age} ago.");
+    let name = source
+        .as_ref()
+        .and_then(|source| source.path.file_name())
+        .map_or_else(String::new, |name| format!(" {}", name.display()));
+    let mut text =
+        format!("A window closed without saving{name}, and left an autosave from {age} ago.");
     if others > 0 {
         text += &format!("\nAfter it, {others} more will be offered, now or at the next start.");
     }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use super::current::Written;
 use crate::geometry::Area;
-use crate::runner::{Query, Reply};
+use crate::runner::{Query, Reply, Snapshot};
 use crate::scene::Scene;
 use crate::storage;
 use crate::ui::commands::request::Departure;
@@ -97,4 +97,14 @@ pub(super) fn write_scene(scene: &Scene, path: &Path, progress: &Progress) -> io
     storage::save_scene(scene, path, |written| {
         progress.set_share(written as f32 / entities);
     })
+}
+
+/// What Save and an autosave hold. That is this moment, unless the scene is directed: its clip needs the marks that
+/// have played too.
+pub(super) fn usual_query(snapshot: &Snapshot) -> fn(Reply<Scene>) -> Query {
+    match (snapshot.is_directed(), snapshot.time.start) {
+        (false, _) => Query::Scene,
+        (true, 0) => Query::Build,
+        (true, _) => Query::Replay,
+    }
 }

@@ -82,6 +82,31 @@ impl BasinStroke {
         Vec::from_iter(edit)
     }
 
+    /// The corners of what the tool would work on at a point of the map: its brush, or the place of a port.
+    pub fn reach_at(&self, point: DVec2) -> [DVec2; 2] {
+        let side = match self.tool {
+            BasinTool::Wall => self.wall_brush_cells(),
+            BasinTool::Pour => self.fluid_brush_cells(),
+            BasinTool::Stir => 2 * self.fluid_brush_cells(),
+            BasinTool::Ports => {
+                let centre = port_point(&self.basin, self.nearest_place_for_port(point));
+                return [centre - 0.5, centre + 0.5];
+            }
+        };
+        let [left, top, width, height] =
+            self.brush(Tile::containing(self.cells_from_world(point)), side);
+        let cells_per_tile = f64::from(self.basin.cells_per_tile());
+        [[left, top], [left + width, top + height]]
+            .map(|cell| self.basin.at.corner() + DVec2::from(cell.map(f64::from)) / cells_per_tile)
+    }
+
+    fn wall_brush_cells(&self) -> i32 {
+        match self.mode {
+            StrokeMode::Apply => WALL_BRUSH_CELLS,
+            StrokeMode::Remove => ERASER_CELLS,
+        }
+    }
+
     fn cells_from_world(&self, point: DVec2) -> DVec2 {
         let cells = (point - self.basin.at.corner()) * f64::from(self.basin.cells_per_tile());
         let max = f64::from(MAX_BASIN_CELLS) + MARGIN_CELLS;
@@ -108,11 +133,7 @@ impl BasinStroke {
     fn draw_wall(&mut self, from: DVec2, to: DVec2) -> Option<Edit> {
         let (columns, _) = self.basin.cells();
         let is_wall = self.mode == StrokeMode::Apply;
-        let side = if is_wall {
-            WALL_BRUSH_CELLS
-        } else {
-            ERASER_CELLS
-        };
+        let side = self.wall_brush_cells();
         let before = self.walls.clone();
         for cell in path(from, to) {
             let [left, top, width, height] = self.brush(cell, side);
@@ -193,6 +214,19 @@ impl BasinStroke {
         };
         BasinPortDef { side, along }
     }
+}
+
+/// Where a port is on a basin's rim.
+pub(super) fn port_point(basin: &Entity, BasinPortDef { side, along }: BasinPortDef) -> DVec2 {
+    let size = basin.size();
+    let along = f64::from(along) + 0.5;
+    basin.at.corner()
+        + match side {
+            Direction::North => DVec2::new(along, 0.0),
+            Direction::East => DVec2::new(size.width.into(), along),
+            Direction::South => DVec2::new(along, size.height.into()),
+            Direction::West => DVec2::new(0.0, along),
+        }
 }
 
 /// The cells that a move crosses. A move that stays in one cell gives that cell.

@@ -1,49 +1,44 @@
 //! Shows the panes with all that goes over them, and tells the simulation what is in view.
-//!
-//! The entities themselves are not drawn here. Pane `n` is a picture from egui's texture
-//! `TextureId::User(n)`, which the window fills as the [`MapDrawing`] says.
 
-use egui::{Color32, CursorIcon, Pos2, Rect, Stroke, StrokeKind, TextureId, Ui, pos2};
-use glam::Vec2;
+use egui::{Color32, CursorIcon, Rect, Stroke, StrokeKind, TextureId, Ui};
 
+use super::basin_stroke::StrokeMode;
+use super::drawing::{MapDrawing, WHOLE_TEXTURE};
 use super::ghosts::{self, Ghosts};
 use super::highlights::Highlighter;
-use super::hover_card;
 use super::input::Input;
 use super::layout::PaneLayout;
+use super::{hover_card, signs};
+use crate::cue::Cue;
+use crate::geometry::Area;
 use crate::overlay;
-use crate::render::{Camera, Style};
+use crate::render::Style;
 use crate::runner::{HistoryScope, Snapshot, ViewRequest};
+use crate::storyboard::Part;
 use crate::ui::state::client::Client;
 use crate::ui::state::editor::Editor;
 use crate::ui::state::hand::Hand;
+use crate::ui::state::tabs::SideTab;
 use crate::ui::state::toasts::Toasts;
-use crate::ui::state::view::{SideTab, View};
+use crate::ui::state::view::View;
 use crate::ui::theme;
 use crate::world::Stamp;
-
-const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-
-/// What the window must draw into the texture of each pane.
-pub(crate) struct MapDrawing {
-    pub pane_px: Vec2,
-    pub camera: Camera,
-    pub style: Style,
-}
 
 /// The parts that the map shows, borrowed for one frame.
 pub(crate) struct Canvas<'a> {
     pub layout: &'a PaneLayout,
     pub input: &'a Input,
-    pub view: &'a View,
+    pub view: &'a mut View,
     pub editor: &'a Editor,
     pub toasts: &'a Toasts,
+    /// Where the toasts are, which the overlay keeps off.
+    pub toast_rect: Option<Rect>,
 }
 
 impl Canvas<'_> {
-    pub fn show(&self, ui: &Ui, client: &mut Client) -> MapDrawing {
+    pub fn show(mut self, ui: &Ui, client: &mut Client) -> MapDrawing {
         let snapshot = client.snapshot().clone();
-        let stamp = self.stamp_to_preview();
+        let stamp = self.stamp_to_preview(&snapshot);
         let in_view = self.view.frame_view().area;
         let ghosts = Ghosts::of(&stamp, &self.editor.hand, &snapshot, in_view);
         client.set_view(self.view_request(ui, &snapshot, stamp));
@@ -53,11 +48,12 @@ impl Canvas<'_> {
         if self.editor.pointer.is_some() {
             self.decorate_pointer(ui, &snapshot, ghosts.first_refusal.as_deref());
         }
-        MapDrawing {
+        MapDrawing::Panes {
             pane_px: self.view.pane_px,
             camera: self.view.camera,
             style: Style {
-                grid: self.view.grid,
+                grid: self.view.overlay.shows(Part::Grid),
+                is_camera_moving: false,
                 colour_blind: self.view.overlay.colour_blind,
                 ghosts: ghosts.views,
             },
@@ -65,10 +61,10 @@ impl Canvas<'_> {
     }
 
     /// What a click, or letting go of the stroke, would build.
-    fn stamp_to_preview(&self) -> Stamp {
+    fn stamp_to_preview(&self, snapshot: &Snapshot) -> Stamp {
         let hand = &self.editor.hand;
         match (self.input.stroke(), self.editor.pointer) {
-            (Some(stroke), _) => stroke.preview(hand),
+            (Some(stroke), _) => stroke.preview(hand, &snapshot.world),
             (None, Some(point)) => hand.stamp_at(point),
             (None, None) => Stamp::default(),
         }
@@ -85,44 +81,79 @@ impl Canvas<'_> {
             hovered_pane: hovered_pane.unwrap_or(self.view.active_pane),
             selected: selected.map(|standing| standing.entity.at),
             ghosts: ghosts::defs_to_check(stamp),
-            history: (self.view.side_tab == SideTab::Production)
+            plotted_ticks: self.view.plotted_ticks,
+            history: (self.view.tabs.side == SideTab::Production)
                 .then(|| HistoryScope(self.editor.production_area(&snapshot.world))),
         }
     }
 
-    fn paint_panes(&self, ui: &Ui, snapshot: &Snapshot) {
+    fn paint_panes(&mut self, ui: &Ui, snapshot: &Snapshot) {
         let rects = self.layout.rects().iter();
         let panes: Vec<overlay::Pane<'_>> = (rects.zip(&snapshot.frames))
             .zip(snapshot.pane_titles())
             .map(|((&rect, frame), title)| overlay::Pane { rect, frame, title })
             .collect();
-        let stroke = self.input.stroke();
-        let marquee = stroke.and_then(|stroke| stroke.marquee(&self.editor.hand));
         for (index, pane) in panes.iter().enumerate() {
-            let texture = TextureId::User(index as u64);
-            ui.painter()
-                .image(texture, pane.rect, WHOLE_TEXTURE, Color32::WHITE);
-            let highlighter = Highlighter {
-                painter: ui.painter_at(pane.rect),
-                layout: self.layout,
-                view: self.view,
-                world: &snapshot.world,
-                pane: index,
-            };
-            highlighter.paint(self.editor, marquee, self.toasts);
-            if let Some((colour, from)) =
-                stroke.and_then(|stroke| stroke.loose_wire(&self.editor.hand))
-                && let Some(pointer) = self.editor.pointer
-            {
-                highlighter.paint_loose_wire(colour, from, pointer);
-            }
+            ui.painter().image(
+                TextureId::User(index as u64),
+                pane.rect,
+                WHOLE_TEXTURE,
+                Color32::WHITE,
+            );
+            self.highlighter(ui, snapshot, index)
+                .paint(self.editor, self.marquee(), self.toasts);
         }
         // With the panels hidden, nothing else shows the tick.
-        let options = overlay::OverlayOptions {
-            tick: self.view.presenting,
-            ..self.view.overlay.clone()
+        let mut options = self.view.overlay.clone();
+        options.set(Part::Tick, self.view.presenting);
+        let picture = overlay::Picture {
+            panes: &panes,
+            camera: &self.view.camera,
+            options: &options,
+            storyboard: &snapshot.storyboard,
+            text_rect: Rect::EVERYTHING,
+            obstacles: self.toast_rect.as_slice(),
         };
-        overlay::paint(ui.painter(), &panes, &self.view.camera, &options);
+        self.view.map_overlay.paint(ui.painter(), &picture);
+        for index in 0..panes.len() {
+            self.paint_what_is_dragged(&self.highlighter(ui, snapshot, index), snapshot);
+        }
+    }
+
+    fn marquee(&self) -> Option<Area> {
+        self.input.stroke()?.marquee(&self.editor.hand)
+    }
+
+    fn highlighter<'a>(&'a self, ui: &Ui, snapshot: &'a Snapshot, pane: usize) -> Highlighter<'a> {
+        Highlighter {
+            painter: ui.painter_at(self.layout.rects()[pane]),
+            layout: self.layout,
+            view: self.view,
+            world: &snapshot.world,
+            pane,
+        }
+    }
+
+    /// Paints the brush, wire or sign that the pointer has, and the handles that it could take.
+    fn paint_what_is_dragged(&self, highlighter: &Highlighter<'_>, snapshot: &Snapshot) {
+        let stroke = self.input.stroke();
+        highlighter.paint_brush(
+            self.editor,
+            stroke.map_or(StrokeMode::Apply, |stroke| stroke.mode()),
+        );
+        if let Some((colour, from)) = stroke.and_then(|stroke| stroke.loose_wire(&self.editor.hand))
+            && let Some(pointer) = self.editor.pointer
+        {
+            highlighter.paint_loose_wire(colour, from, pointer);
+        }
+        if let Some(Cue::Sign { sign, .. }) = stroke.and_then(|stroke| stroke.loose_sign()) {
+            highlighter.paint_loose_sign(sign);
+        }
+        if self.view.tabs.side == SideTab::Clip && !self.view.presenting {
+            for handle in signs::handles(snapshot) {
+                highlighter.paint_handle(handle.point);
+            }
+        }
     }
 
     fn outline_active_pane(&self, ui: &Ui) {

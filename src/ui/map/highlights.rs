@@ -4,21 +4,24 @@
 use egui::{Color32, Painter, Pos2, Rect, Stroke, StrokeKind};
 use glam::DVec2;
 
+use super::basin_stroke::{BasinStroke, StrokeMode, port_point};
 use super::layout::PaneLayout;
 use super::wiring::connector_near;
 use crate::catalogue::Behaviour;
+use crate::cue::Sign;
 use crate::explain::Finding;
 use crate::geometry::{Area, Tile};
 use crate::overlay::to_color32;
 use crate::render::palette;
 use crate::ui::state::editor::Editor;
-use crate::ui::state::hand::Hand;
+use crate::ui::state::hand::{BasinTool, Hand};
 use crate::ui::state::toasts::Toasts;
 use crate::ui::state::view::View;
 use crate::ui::theme;
 use crate::world::{BEACON_REACH_TILES, Entity, WireColour, World};
 
 const CORNER_RADIUS: f32 = 3.0;
+const MAX_CROSSES: usize = 2000;
 const SELECTION_OPACITY: f32 = 0.08;
 
 /// Paints over one pane, in the coordinates of the map.
@@ -54,6 +57,9 @@ impl Highlighter<'_> {
         for footprint in toasts.tiles().filter_map(|tile| self.footprint_at(tile)) {
             self.ring(footprint, theme::AMBER);
         }
+        for place in toasts.refused_places().take(MAX_CROSSES) {
+            self.cross_out(place);
+        }
         if let Some(pump) = editor.selected_one(self.world)
             && let Some(condition) = pump.entity.settings().tank_condition
             && let Some(watched_tank) = self.footprint_at(condition.tank)
@@ -69,6 +75,7 @@ impl Highlighter<'_> {
             .map(|standing| standing.entity);
         if let Some(entity) = held.map(|def| def.entity).or(selected) {
             self.paint_beacon_links(&entity);
+            self.paint_basin_ports(&entity);
         }
         if let Hand::Explode(kind) = editor.hand
             && let Some(blast) = kind.blast()
@@ -103,6 +110,93 @@ impl Highlighter<'_> {
         self.painter.line(path, Stroke::new(2.5, theme::AMBER));
         for place in finding.at.iter().take(MAX_RINGS) {
             self.ring(area_at(place), Color32::WHITE);
+        }
+    }
+
+    fn cross_out(&self, area: Area) {
+        let rect = self.rect_of(area);
+        let line = Stroke::new(2.0, theme::RED);
+        self.painter.rect(
+            rect,
+            CORNER_RADIUS,
+            theme::RED.gamma_multiply(0.25),
+            line,
+            StrokeKind::Inside,
+        );
+        let cross = Rect::from_center_size(
+            rect.center(),
+            egui::Vec2::splat(rect.size().min_elem() * 0.5),
+        );
+        self.painter
+            .line_segment([cross.left_top(), cross.right_bottom()], line);
+        self.painter
+            .line_segment([cross.left_bottom(), cross.right_top()], line);
+    }
+
+    /// Marks the tile outside each port of a basin, which is where a pipe joins it.
+    fn paint_basin_ports(&self, entity: &Entity) {
+        if entity.kind().behaviour != Behaviour::Basin {
+            return;
+        }
+        for port in entity.basin_ports() {
+            let (dx, dy) = port.side.delta();
+            let outside =
+                Tile::containing(port_point(entity, port) + DVec2::new(dx.into(), dy.into()) / 2.0);
+            let rect = self.rect_of(outside.into());
+            self.painter.rect(
+                rect.shrink(2.0),
+                CORNER_RADIUS,
+                theme::ACCENT.gamma_multiply(0.18),
+                Stroke::new(1.5, theme::ACCENT),
+                StrokeKind::Inside,
+            );
+        }
+    }
+
+    /// Outlines what the basin tool in the hand would work on.
+    pub fn paint_brush(&self, editor: &Editor, mode: StrokeMode) {
+        if let (Hand::Basin(tool), Some(point)) = (&editor.hand, editor.pointer)
+            && let Some(stroke) = BasinStroke::begin(*tool, mode, editor, self.world)
+        {
+            let [min, max] = stroke.reach_at(point).map(|corner| self.on_screen(corner));
+            let rounding = if *tool == BasinTool::Stir {
+                f32::MAX
+            } else {
+                0.0
+            };
+            self.painter.rect_stroke(
+                Rect::from_min_max(min, max),
+                rounding,
+                Stroke::new(1.5, Color32::WHITE),
+                StrokeKind::Outside,
+            );
+        }
+    }
+
+    pub fn paint_handle(&self, point: DVec2) {
+        self.painter.circle(
+            self.on_screen(point),
+            4.5,
+            Color32::WHITE,
+            Stroke::new(1.5, Color32::BLACK),
+        );
+    }
+
+    pub fn paint_loose_sign(&self, sign: Sign) {
+        let line = Stroke::new(2.0, Color32::WHITE);
+        match sign {
+            Sign::Arrow { tail, tip } => self.painter.arrow(
+                self.on_screen(tail),
+                self.on_screen(tip) - self.on_screen(tail),
+                line,
+            ),
+            Sign::Ring { centre, radius } => {
+                let radius = self
+                    .on_screen(centre)
+                    .distance(self.on_screen(centre + DVec2::X * radius));
+                self.painter
+                    .circle_stroke(self.on_screen(centre), radius, line);
+            }
         }
     }
 

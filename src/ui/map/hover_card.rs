@@ -2,12 +2,12 @@
 
 use egui::{Area, Context, Id, Order, Sense, Stroke, Ui, Vec2, vec2};
 
-use crate::catalogue::TICKS_PER_S;
+use crate::catalogue::{Rgb, TICKS_PER_S};
 use crate::numbers;
 use crate::overlay::to_color32;
 use crate::runner::Snapshot;
 use crate::sim::EntityDetails;
-use crate::sim::frame::ProbeView;
+use crate::sim::frame::{ProbeView, Sample};
 use crate::ui::state::hand::Hand;
 use crate::ui::state::view::View;
 use crate::ui::theme;
@@ -28,17 +28,25 @@ pub(super) fn show_entity(ctx: &Context, hand: &Hand, snapshot: &Snapshot, view:
     let Some(details) = &snapshot.hovered else {
         return;
     };
-    if matches!(hand, Hand::Basin(_) | Hand::Explode(_) | Hand::Paste(_)) {
+    if matches!(
+        hand,
+        Hand::Basin(_) | Hand::Explode(_) | Hand::Paste(_) | Hand::Sign(_)
+    ) {
         return;
     }
     show_card(ctx, |ui| {
         ui.strong(heading(details));
         readings::show(ui, details, snapshot, view);
-        if let Some(probe) = &snapshot.hover_probe
+        if let Some((probe, samples)) = &snapshot.hover_probe
             && !details.boxes.is_empty()
             && details.working_share.is_none()
         {
-            sparkline(ui, probe);
+            sparkline(
+                ui,
+                probe,
+                samples,
+                view.fluid_colour(snapshot, probe.colour),
+            );
         }
     });
 }
@@ -62,7 +70,7 @@ fn show_card(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
 
 fn heading(details: &EntityDetails) -> String {
     let entity = &details.def.entity;
-    let mut heading = readings::title(entity).to_owned();
+    let mut heading = readings::title(entity);
     if let Some(label) = &entity.settings().label {
         heading += &format!(" \"{label}\"");
     }
@@ -73,10 +81,10 @@ fn heading(details: &EntityDetails) -> String {
 }
 
 /// Plots the entity's amount since the pointer came to it.
-fn sparkline(ui: &mut Ui, probe: &ProbeView) {
+fn sparkline(ui: &mut Ui, probe: &ProbeView, history: &[Sample], colour: Rgb) {
     let size = vec2(ui.available_width(), SPARKLINE_HEIGHT);
     let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
-    let samples = &probe.history[probe.history.len().saturating_sub(SPARKLINE_TICKS)..];
+    let samples = &history[history.len().saturating_sub(SPARKLINE_TICKS)..];
     let amounts = samples.iter().map(|sample| sample.amount);
     let max_amount = amounts.clone().fold(probe.volume.max(1.0) as f32, f32::max);
     let points = amounts.enumerate().map(|(index, amount)| {
@@ -85,8 +93,8 @@ fn sparkline(ui: &mut Ui, probe: &ProbeView) {
     });
     ui.painter().rect_filled(rect, 3.0, theme::WELL);
     ui.painter()
-        .line(points.collect(), Stroke::new(1.5, to_color32(probe.colour)));
-    let seconds = probe.window_ticks.min(probe.history.len()) as f64 / TICKS_PER_S;
+        .line(points.collect(), Stroke::new(1.5, to_color32(colour)));
+    let seconds = probe.window_ticks.min(history.len()) as f64 / TICKS_PER_S;
     text::hint(
         ui,
         format!(

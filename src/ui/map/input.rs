@@ -16,12 +16,14 @@ use crate::ui::commands::action::{Action, FileAction, ViewAction};
 use crate::ui::commands::request::Requests;
 use crate::ui::state::client::Client;
 use crate::ui::state::editor::Editor;
-use crate::ui::state::tools::TOOLS;
+use crate::ui::state::tabs::SideTab;
+use crate::ui::state::tools::tools;
 use crate::ui::state::view::View;
 
 const PAN_POINTS_PER_S: f64 = 700.0;
 /// After a slow frame the map pans by no more than this much time's worth.
 const MAX_PAN_STEP_S: f32 = 0.1;
+const HANDLE_REACH_POINTS: f64 = 9.0;
 const ZOOM_PER_LINE: f64 = 1.12;
 const SCROLL_POINTS_PER_LINE: f64 = 20.0;
 
@@ -44,6 +46,8 @@ pub(crate) struct InputTargets<'a> {
     pub editor: &'a mut Editor,
     pub client: &'a mut Client,
     pub requests: &'a mut Requests,
+    /// The preview stands in for the map, so the pointer is never on that.
+    pub is_map_hidden: bool,
 }
 
 /// What the pointer and the keys are in the middle of.
@@ -206,7 +210,12 @@ impl Input {
         let point = self.pointer?;
         let layer = to.ctx.layer_id_at(point);
         let is_covered = layer.is_some_and(|layer| layer.order != egui::Order::Background);
-        if is_covered || self.blocked {
+        // The edge of a panel can be dragged from a little way into the map.
+        let is_on_edge = to
+            .ctx
+            .interaction_snapshot(|found| !found.hovered.is_empty())
+            && !to.layout.is_well_inside(point);
+        if is_covered || is_on_edge || self.blocked || to.is_map_hidden {
             return None;
         }
         to.layout.pane_at(point)
@@ -256,11 +265,15 @@ impl Input {
         } else {
             PasteMode::AllOrNothing
         };
+        let points_per_tile = to.view.camera.pixels_per_tile / f64::from(to.ctx.pixels_per_point());
+        let handle_reach =
+            (to.view.tabs.side == SideTab::Clip).then_some(HANDLE_REACH_POINTS / points_per_tile);
         let press = Press {
             pane,
             point,
             mode,
             paste_mode,
+            handle_reach,
         };
         self.stroke = Some(Stroke::begin(press, to.editor, to.client));
     }
@@ -319,12 +332,12 @@ impl Input {
             if self.has_keyboard() {
                 to.requests.perform(action);
             }
-        } else if let Some(tool) = TOOLS.iter().find(|tool| tool.key == Some(key.position))
+        } else if let Some(tool) = tools().find(|tool| tool.key == Some(key.position))
             && key.pressed
             && !key.modifiers.command
             && self.has_keyboard()
         {
-            to.editor.hand = tool.hand();
+            to.editor.take_up(tool.hand());
         }
     }
 }

@@ -14,6 +14,9 @@ use crate::ui::state::view::View;
 /// A build that reaches no further than this past the edge of the view counts as being in view.
 const IN_VIEW_MARGIN_TILES: i32 = 3;
 
+/// In points. Dragging the edge of a panel shrinks the map by less than this in a frame.
+const MIN_SUDDEN_SHRINK: f32 = 80.0;
+
 /// The room that the panes have in one frame.
 pub(crate) struct MapSpace {
     /// What the panels have left, in points.
@@ -60,11 +63,20 @@ impl PaneLayout {
         let rects_px = overlay::pane_rects(whole_px, count, view.stacked);
         let is_rearranged =
             rects_px.len() != self.rects.len() || is_stacked(&rects_px) != is_stacked(&self.rects);
-        if is_rearranged && view.area_to_fit.is_none() {
-            view.fit(area_to_keep_in_view(view.visible_area(), build_bounds()));
-        }
-
         let pane_px = Vec2::new(rects_px[0].width(), rects_px[0].height());
+        // A pane that shrinks as a tab opens keeps a build in view, as one that is split does.
+        let has_shrunk =
+            (view.pane_px - pane_px).max_element() > MIN_SUDDEN_SHRINK * scale && !space.anchor_top;
+        if (is_rearranged || has_shrunk) && view.area_to_fit.is_none() {
+            let visible = view.visible_area();
+            match build_bounds().filter(|&build| is_in_view(build, visible)) {
+                Some(build) if is_rearranged && pane_px.cmpge(view.pane_px).all() => {
+                    view.fit(build)
+                }
+                Some(build) => view.camera = view.camera.keeping_in_view(build, pane_px),
+                None => {}
+            }
+        }
         if space.anchor_top {
             let growth_px = f64::from(pane_px.y - view.pane_px.y);
             view.camera.centre.y += growth_px / 2.0 / view.camera.pixels_per_tile;
@@ -86,6 +98,14 @@ impl PaneLayout {
 
     pub fn pane_at(&self, point: Pos2) -> Option<usize> {
         self.rects.iter().position(|rect| rect.contains(point))
+    }
+
+    /// Whether a point is out of reach of the panels' edges.
+    pub fn is_well_inside(&self, point: Pos2) -> bool {
+        const EDGE_REACH: f32 = 6.0;
+        self.rects
+            .iter()
+            .any(|rect| rect.shrink(EDGE_REACH).contains(point))
     }
 
     /// A point on screen, in pixels from the corner of a pane.
@@ -114,13 +134,9 @@ fn is_stacked(rects: &[Rect]) -> bool {
     matches!(rects, [first, second, ..] if second.top() > first.top())
 }
 
-/// Splitting or joining the view keeps in sight what was in sight: the build if all of it was.
-fn area_to_keep_in_view(visible: Area, build: Option<Area>) -> Area {
+fn is_in_view(build: Area, visible: Area) -> bool {
     let near = visible.grown(IN_VIEW_MARGIN_TILES);
-    match build {
-        Some(build) if near.contains(build.min) && near.contains(build.max) => build,
-        _ => visible,
-    }
+    near.contains(build.min) && near.contains(build.max)
 }
 
 #[cfg(test)]

@@ -2,11 +2,14 @@
 
 mod basin_stroke;
 pub(super) mod canvas;
+pub(super) mod drawing;
 mod ghosts;
 mod highlights;
 mod hover_card;
 pub(super) mod input;
 pub(super) mod layout;
+pub(super) mod preview;
 mod shapes;
+mod signs;
 mod stroke;
 mod wiring;

@@ -1,5 +1,6 @@
-//! The geometry of a drag: the tiles that it crosses, and the undergrounds or basin that it spans.
+//! The geometry of a drag: the tiles that it crosses, and the run, undergrounds or basin that it spans.
 
+use crate::catalogue::Look;
 use crate::geometry::{Area, Direction, Size, Tile};
 use crate::world::{Entity, EntityDef, Field, MAX_BASIN_CELLS};
 
@@ -18,6 +19,56 @@ pub(super) fn tiles_between(from: Tile, to: Tile) -> impl Iterator<Item = Tile> 
         }
         from.offset((across * dx.signum()) as i32, (down * dy.signum()) as i32)
     })
+}
+
+/// The way that a drag set off in, which an L runs along first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum FirstLeg {
+    Across,
+    Down,
+}
+
+impl FirstLeg {
+    /// The longer of the two between these tiles.
+    pub fn between(from: Tile, to: Tile) -> Self {
+        if (to.x - from.x).abs() >= (to.y - from.y).abs() {
+            Self::Across
+        } else {
+            Self::Down
+        }
+    }
+}
+
+/// Copies of an entity, side by side from where it stands towards a tile. Pipes turn a corner to reach the tile, and
+/// anything else keeps to a row.
+pub(super) fn run_of(first: &Entity, from: Tile, to: Tile, first_leg: FirstLeg) -> Vec<EntityDef> {
+    /// Zoomed far out, one drag could cross millions of tiles.
+    const MAX_TILES: usize = 20_000;
+    let turns = first.kind().look == Look::Pipe;
+    let corner = match if turns {
+        first_leg
+    } else {
+        FirstLeg::between(from, to)
+    } {
+        FirstLeg::Across => Tile::new(to.x, from.y),
+        FirstLeg::Down => Tile::new(from.x, to.y),
+    };
+    let second_leg = tiles_between(corner, if turns { to } else { corner });
+    let size = first.size();
+    let offsets = [from]
+        .into_iter()
+        .chain(tiles_between(from, corner))
+        .chain(second_leg)
+        .map(|tile| (tile.x - from.x, tile.y - from.y));
+    let fitting = offsets
+        .take(MAX_TILES)
+        .filter(|(dx, dy)| dx % i32::from(size.width) == 0 && dy % i32::from(size.height) == 0);
+    let copy = |(dx, dy)| {
+        let mut entity = first.clone();
+        entity.at = first.at.offset(dx, dy);
+        EntityDef::empty(entity)
+    };
+    fitting.map(copy).collect()
 }
 
 /// Pairs of undergrounds from one tile towards another along the nearer axis, each pair as long

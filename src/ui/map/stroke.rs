@@ -5,9 +5,11 @@ use std::collections::HashSet;
 use glam::DVec2;
 
 use super::basin_stroke::{BasinStroke, StrokeMode};
-use super::shapes::{basin_over, tiles_between, underground_run};
+use super::shapes::{FirstLeg, basin_over, run_of, tiles_between, underground_run};
+use super::signs::{self, SignDrag};
 use super::wiring;
 use crate::catalogue::Look;
+use crate::cue::Cue;
 use crate::geometry::{Area, Tile};
 use crate::runner::{Change, Clipping, PasteMode, Snapshot, is_already_built};
 use crate::sim::Edit;
@@ -16,12 +18,13 @@ use crate::ui::commands::edit::copy_selection;
 use crate::ui::state::client::Client;
 use crate::ui::state::editor::Editor;
 use crate::ui::state::hand::Hand;
-use crate::world::{Entity, Field, Stamp, WireColour, World, free_label};
+use crate::world::{Field, Stamp, WireColour, World, free_label};
 
 const BURST_SPACING_TILES: f64 = 1.5;
 const BITER_SPACING_TILES: f64 = 1.0;
 /// Zoomed far out, one jump of the mouse could cross millions of tiles.
 const MAX_TILES_PER_MOVE: usize = 20_000;
+const FIRST_LEG_TILES: f64 = 1.8;
 const MAX_DABS_PER_MOVE: usize = 200;
 
 /// The press of a button that begins a stroke.
@@ -32,6 +35,8 @@ pub(super) struct Press {
     pub point: DVec2,
     pub mode: StrokeMode,
     pub paste_mode: PasteMode,
+    /// How near a sign's handle must be to be taken hold of, in tiles. It is `None` while signs have no handles.
+    pub handle_reach: Option<f64>,
 }
 
 /// A stroke that is under way. The hand is read afresh at each step, since R can turn it meanwhile.
@@ -41,9 +46,11 @@ pub(super) struct Stroke {
     last_point: DVec2,
     /// Where the brush last left a burst or a biter.
     last_dab: DVec2,
-    /// The tiles that it has built on or cleared, which the snapshot may not show yet.
+    /// The tiles that it has cleared, which the snapshot may not show yet.
     visited: HashSet<Tile>,
     basin: Option<BasinStroke>,
+    sign: Option<SignDrag>,
+    first_leg: FirstLeg,
 }
 
 impl Stroke {
@@ -59,6 +66,8 @@ impl Stroke {
             last_dab: point,
             visited: HashSet::new(),
             basin: None,
+            sign: None,
+            first_leg: FirstLeg::Across,
         };
         let edits = match &editor.hand {
             Hand::Basin(tool) => {
@@ -69,8 +78,25 @@ impl Stroke {
                 Vec::from_iter(wiring::strip(world, *colour, point))
             }
             _ if stroke.removes() => stroke.remove(&snapshot, tile),
-            Hand::Build(entity) if is_built_on_release(entity) => Vec::new(),
-            Hand::Build(_) => stroke.build_clicked(world, editor.hand.stamp_at(point)),
+            Hand::Sign(tool) => {
+                stroke.sign = Some(SignDrag::New {
+                    tool: *tool,
+                    from: point,
+                });
+                Vec::new()
+            }
+            Hand::Empty => {
+                let is_near = |handle: &signs::Handle| {
+                    press
+                        .handle_reach
+                        .is_some_and(|reach| handle.point.distance(point) <= reach)
+                };
+                stroke.sign = signs::handles(&snapshot)
+                    .into_iter()
+                    .find(is_near)
+                    .map(SignDrag::Held);
+                Vec::new()
+            }
             Hand::Paste(held) => {
                 let clipping = Clipping {
                     stamp: editor.hand.stamp_at(point),
@@ -84,7 +110,7 @@ impl Stroke {
             Hand::Biters(size) => vec![Edit::Spawn(*size, point)],
             Hand::Probe => Vec::from_iter(toggle_probe(&snapshot, tile)),
             Hand::Note(text) => vec![Edit::Note(tile, text.as_str().into())],
-            Hand::Empty | Hand::Copy(_) | Hand::Wire(_) => Vec::new(),
+            Hand::Build(_) | Hand::Copy(_) | Hand::Wire(_) => Vec::new(),
         };
         stroke.send(edits, client);
         stroke
@@ -98,6 +124,11 @@ impl Stroke {
     pub fn drag(&mut self, to: DVec2, hand: &Hand, client: &mut Client) {
         let snapshot = client.snapshot().clone();
         let from = std::mem::replace(&mut self.last_point, to);
+        // Near its start, a drag can still change its mind about the way that it sets off in.
+        let start = self.press.point;
+        if from.distance(start) < FIRST_LEG_TILES {
+            self.first_leg = FirstLeg::between(Tile::containing(start), Tile::containing(to));
+        }
         let crossed =
             tiles_between(Tile::containing(from), Tile::containing(to)).take(MAX_TILES_PER_MOVE);
         let edits = match hand {
@@ -106,14 +137,6 @@ impl Stroke {
             _ if self.removes() => crossed
                 .flat_map(|tile| self.remove(&snapshot, tile))
                 .collect(),
-            Hand::Build(entity) if !is_built_on_release(entity) => {
-                // The same spot within each tile as at the press keeps wide entities in line.
-                let within_tile = self.press.point - self.press.point.floor();
-                let stamps = crossed.map(|tile| hand.stamp_at(tile.corner() + within_tile));
-                stamps
-                    .flat_map(|stamp| self.build_dragged(&snapshot.world, stamp))
-                    .collect()
-            }
             Hand::Explode(kind) if kind.blast().is_none() => {
                 let dabs = self.dabs(to, BURST_SPACING_TILES).into_iter();
                 dabs.map(|point| Edit::Explode(*kind, point)).collect()
@@ -128,13 +151,18 @@ impl Stroke {
             | Hand::Paste(_)
             | Hand::Copy(_)
             | Hand::Probe
+            | Hand::Sign(_)
             | Hand::Note(_) => Vec::new(),
         };
         self.send(edits, client);
     }
 
-    pub fn end(mut self, ctx: &egui::Context, editor: &mut Editor, client: &mut Client) {
+    pub fn end(self, ctx: &egui::Context, editor: &mut Editor, client: &mut Client) {
         let snapshot = client.snapshot().clone();
+        if let Some(sign) = &self.sign {
+            editor.hand = Hand::Empty;
+            return client.change(sign.finish(self.last_point, snapshot.shown_tick()));
+        }
         if let Some(area) = self.marquee(&editor.hand) {
             editor.select(&snapshot.world, area);
             if let Hand::Copy(mode) = editor.hand {
@@ -146,7 +174,9 @@ impl Stroke {
             let edit = wiring::toggle(&snapshot.world, colour, from, self.last_point);
             return self.send(Vec::from_iter(edit), client);
         }
-        let edits = self.build_clicked(&snapshot.world, self.preview(&editor.hand));
+        let mut defs = self.preview(&editor.hand, &snapshot.world).entity_defs;
+        defs.retain(|def| !is_already_built(&snapshot.world, &def.entity));
+        let edits = Vec::from_iter(defs.into_iter().map(Edit::Place));
         // After one end of an underground link, the next click is most likely the other end.
         if let Hand::Build(entity) = &mut editor.hand
             && entity.kind().look == Look::Underground
@@ -159,7 +189,8 @@ impl Stroke {
 
     /// The rectangle that is being dragged out, if this stroke selects.
     pub fn marquee(&self, hand: &Hand) -> Option<Area> {
-        let selects = !self.removes() && matches!(hand, Hand::Empty | Hand::Copy(_));
+        let selects =
+            !self.removes() && self.sign.is_none() && matches!(hand, Hand::Empty | Hand::Copy(_));
         selects.then(|| self.area())
     }
 
@@ -171,25 +202,41 @@ impl Stroke {
         }
     }
 
+    pub fn mode(&self) -> StrokeMode {
+        self.press.mode
+    }
+
+    /// The arrow or ring as it is being dragged.
+    pub fn loose_sign(&self) -> Option<Cue> {
+        self.sign.as_ref().map(|sign| sign.cue(self.last_point))
+    }
+
     /// What letting go would build.
-    pub fn preview(&self, hand: &Hand) -> Stamp {
+    pub fn preview(&self, hand: &Hand, world: &World) -> Stamp {
         let Hand::Build(entity) = hand else {
             return Stamp::default();
         };
-        if self.removes() || !is_built_on_release(entity) {
+        if self.removes() {
             return Stamp::default();
         }
+        let clicked = hand.stamp_at(self.press.point);
         let from = Tile::containing(self.press.point);
         let to = Tile::containing(self.last_point);
         if from == to {
-            return hand.stamp_at(self.press.point);
+            return clicked;
         }
-        let entity_defs = if entity.kind().look == Look::Basin {
-            vec![basin_over(entity, self.area())]
-        } else {
-            underground_run(entity, from, to)
-        };
-        Stamp::of(entity_defs)
+        Stamp::of(match entity.kind().look {
+            Look::Basin => vec![basin_over(entity, self.area())],
+            Look::Underground => underground_run(entity, from, to),
+            _ => {
+                let mut run = run_of(&clicked.entity_defs[0].entity, from, to, self.first_leg);
+                // A run passes over what is in its way. One entity is still sent, so that the user is told why it failed.
+                if run.len() > 1 {
+                    run.retain(|def| world.blocker(def.entity.footprint()).is_none());
+                }
+                run
+            }
+        })
     }
 
     fn removes(&self) -> bool {
@@ -227,29 +274,6 @@ impl Stroke {
         dabs
     }
 
-    /// A click on something in the way is still sent, so that the user is told why it failed.
-    fn build_clicked(&mut self, world: &World, stamp: Stamp) -> Vec<Edit> {
-        self.build(stamp, |entity| is_already_built(world, entity))
-    }
-
-    /// A drag just passes over whatever is in its way.
-    fn build_dragged(&mut self, world: &World, stamp: Stamp) -> Vec<Edit> {
-        self.build(stamp, |entity| world.blocker(entity.footprint()).is_some())
-    }
-
-    fn build(&mut self, stamp: Stamp, is_skipped: impl Fn(&Entity) -> bool) -> Vec<Edit> {
-        let mut edits = Vec::new();
-        for def in stamp.entity_defs {
-            let footprint = def.entity.footprint();
-            let is_visited = footprint.tiles().any(|tile| self.visited.contains(&tile));
-            if !is_visited && !is_skipped(&def.entity) {
-                self.visited.extend(footprint.tiles());
-                edits.push(Edit::Place(def));
-            }
-        }
-        edits
-    }
-
     /// Removes the entity on a tile, or else whatever lies on the ground there.
     fn remove(&mut self, snapshot: &Snapshot, tile: Tile) -> Vec<Edit> {
         let world = &snapshot.world;
@@ -275,11 +299,6 @@ impl Stroke {
             .chain((!buildings.is_empty()).then_some(Edit::Demolish(buildings)))
             .collect()
     }
-}
-
-/// Whether a drag gives the entity its length or size, in place of building one on each tile.
-fn is_built_on_release(entity: &Entity) -> bool {
-    matches!(entity.kind().look, Look::Underground | Look::Basin)
 }
 
 /// Gives the entity on a tile a free label, which makes it a probe, or takes its label away.

@@ -7,7 +7,7 @@ use crate::catalogue::Behaviour;
 use crate::geometry::Area;
 use crate::sim::EntityDetails;
 use crate::tuning::pipes::Solver;
-use crate::ui::commands::action::EditAction;
+use crate::ui::commands::action::{EditAction, TabAction};
 use crate::ui::commands::fields;
 use crate::ui::commands::request::Requests;
 use crate::ui::state::client::Client;
@@ -18,7 +18,7 @@ use crate::ui::widgets::buttons::{action_button, button, labelled_action_button,
 use crate::ui::widgets::{entity_fields, readings, text};
 use crate::world::{Entity, Field};
 
-pub(crate) fn show(
+pub(super) fn show(
     ui: &mut Ui,
     editor: &mut Editor,
     view: &mut View,
@@ -28,7 +28,6 @@ pub(crate) fn show(
     let Some(area) = editor.selection else {
         return;
     };
-    ui.separator();
     let snapshot = client.snapshot().clone();
     let Some(selected) = editor.selected_one(&snapshot.world) else {
         area_buttons(ui, area, requests);
@@ -54,10 +53,8 @@ pub(crate) fn show(
     ui.horizontal_wrapped(|ui| {
         action_button(ui, requests, EditAction::Flush);
         action_button(ui, requests, EditAction::MakeNewest);
+        labelled_action_button(ui, requests, "Its next tick", TabAction::NextTick);
     });
-    if !snapshot.time.paused {
-        text::hint(ui, "Pause to see how each link is worked out.");
-    }
 }
 
 fn area_buttons(ui: &mut Ui, area: Area, requests: &mut Requests) {
@@ -88,9 +85,6 @@ fn basin_tools(ui: &mut Ui, basin: &Entity, hand: &mut Hand, view: &mut View) {
             }
         }
     });
-    if let Hand::Basin(tool) = hand {
-        text::hint(ui, format!("{}.", tool.help()));
-    }
     let help = "Fill the view with this basin; Home shows the whole scene again";
     if button(ui, "Enlarge", help) {
         view.fit(basin.footprint());

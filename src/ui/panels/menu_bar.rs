@@ -1,4 +1,4 @@
-//! The bar along the top: the menus, the choice of shading, and shortcuts to the main windows.
+//! The bar along the top: the menus, the choice of shading, and sharing and recording.
 
 use egui::text::LayoutJob;
 use egui::{Align, Button, Color32, FontId, Layout, ScrollArea, TextFormat, Ui};
@@ -7,15 +7,20 @@ use strum::VariantArray;
 use crate::examples::{EXAMPLES, Example, Group};
 use crate::runner::Snapshot;
 use crate::sim::frame::Shading;
+use crate::storyboard::Part;
 use crate::ui::commands::action::{
-    Action, EditAction, FileAction, JobAction, TimeAction, ViewAction, WindowAction,
+    Action, ClipAction, EditAction, FileAction, JobAction, PopupAction, TabAction, TimeAction,
+    ViewAction,
 };
 use crate::ui::commands::request::{FileRequest, Origin, Requests};
+use crate::ui::commands::tabs::{of_bottom, of_side};
 use crate::ui::state::editor::Editor;
 use crate::ui::state::preferences::PreferenceStore;
+use crate::ui::state::tabs::{BottomTab, SideTab};
 use crate::ui::state::view::View;
 use crate::ui::theme;
 use crate::ui::widgets::buttons::{action_button, button, labelled_action_button};
+use crate::ui::widgets::inputs::part_checkbox;
 use crate::ui::widgets::text;
 
 const EXAMPLES_MENU_WIDTH: f32 = 880.0;
@@ -36,9 +41,9 @@ impl MenuBar<'_> {
             ui.menu_button("Edit", |ui| self.edit_menu(ui));
             ui.menu_button("View", |ui| self.view_menu(ui));
             ui.menu_button("Time", |ui| self.time_menu(ui));
-            ui.menu_button("Lab", |ui| self.lab_menu(ui));
+            ui.menu_button("Order", |ui| self.order_menu(ui));
             ui.menu_button("Examples", |ui| self.examples_menu(ui));
-            action_button(ui, self.requests, WindowAction::Keys);
+            action_button(ui, self.requests, PopupAction::Keys);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.right_end(ui)
             });
@@ -54,7 +59,8 @@ impl MenuBar<'_> {
         ui.separator();
         self.items(ui, [Save, SaveAs, SaveReplay]);
         ui.separator();
-        self.items(ui, [WindowAction::Export, WindowAction::Record]);
+        self.items(ui, [TabAction::Export]);
+        self.items(ui, [JobAction::Share]);
         self.items(ui, [Screenshot]);
         ui.separator();
         self.items(ui, [Quit]);
@@ -82,25 +88,25 @@ impl MenuBar<'_> {
         ui.separator();
         self.items(ui, [Switch, Flush]);
         self.items(ui, [JobAction::Feed]);
+        self.items(ui, [PopupAction::BuildMenu]);
     }
 
     fn view_menu(&mut self, ui: &mut Ui) {
-        use ViewAction::{
-            Fit, Larger, NextShading, Overlay, Plot, Presentation, Smaller, UsualSize,
-        };
+        use ViewAction::{Fit, Larger, NextShading, Overlay, Presentation, Smaller, UsualSize};
         self.items(ui, [Fit]);
-        self.items(ui, [WindowAction::Compare]);
         self.items(ui, [Presentation]);
         ui.separator();
-        self.items(ui, [Overlay, NextShading, Plot]);
+        self.items(ui, SideTab::VARIANTS.iter().copied().map(of_side));
         ui.separator();
-        ui.checkbox(&mut self.view.grid, "Grid")
-            .on_hover_text("Draw the tile grid");
-        ui.checkbox(&mut self.view.overlay.production, "Production on the map")
-            .on_hover_text(
-                "List the rates of the last half minute in each pane, and so in a recording",
-            );
-        ui.checkbox(&mut self.view.overlay.totals, "Running totals")
+        self.items(ui, BottomTab::VARIANTS.iter().copied().map(of_bottom));
+        ui.separator();
+        self.items(ui, [Overlay, NextShading]);
+        ui.separator();
+        let parts = &mut self.view.overlay.parts;
+        part_checkbox(ui, parts, Part::Grid, "Grid").on_hover_text("Draw the tile grid");
+        part_checkbox(ui, parts, Part::Production, "Production on the map")
+            .on_hover_text("List the rates of the last half minute in each pane");
+        part_checkbox(ui, parts, Part::Totals, "Running totals")
             .on_hover_text("Add all that has flowed to each probe");
         let colour_blind = ui
             .checkbox(
@@ -109,6 +115,7 @@ impl MenuBar<'_> {
             )
             .on_hover_text("Give the fluids colours that stay apart");
         if colour_blind.changed() {
+            self.view.map_overlay = Default::default();
             let is_on = self.view.overlay.colour_blind;
             self.preferences
                 .update(|preferences| preferences.colour_blind = is_on);
@@ -118,22 +125,20 @@ impl MenuBar<'_> {
     }
 
     fn time_menu(&mut self, ui: &mut Ui) {
-        use TimeAction::{Faster, Pause, Restart, Slower, StartFromBuild, Step, StepBack};
+        use TimeAction::{Faster, Pause, ReplayDrawing, Restart, Slower, Step, StepBack};
         self.items(ui, [Pause, Step, StepBack]);
         self.items(ui, [JobAction::RunUntilSteady]);
         ui.separator();
-        self.items(ui, [Restart, StartFromBuild]);
+        self.items(ui, [Restart, ReplayDrawing]);
         ui.separator();
         self.items(ui, [Slower, Faster]);
         ui.separator();
-        self.items(ui, [WindowAction::Marks]);
+        self.items(ui, [ClipAction::KeepView, ClipAction::Preview]);
     }
 
-    fn lab_menu(&mut self, ui: &mut Ui) {
+    fn order_menu(&mut self, ui: &mut Ui) {
         use EditAction::{MakeNewest, ReverseOrder, ShuffleOrder, SweepOrder};
-        use WindowAction::{Compare, OrderStudy, RuleEditor, TuningBench};
-        self.items(ui, [ViewAction::Production]);
-        self.items(ui, [TuningBench, RuleEditor, OrderStudy, Compare]);
+        self.items(ui, [TabAction::OrderStudy]);
         ui.separator();
         self.items(ui, [MakeNewest, ReverseOrder, ShuffleOrder, SweepOrder]);
     }
@@ -182,10 +187,8 @@ impl MenuBar<'_> {
 
     /// This is laid out from right to left, so it reads backwards.
     fn right_end(&mut self, ui: &mut Ui) {
-        labelled_action_button(ui, self.requests, "⏺ Record", WindowAction::Record);
-        action_button(ui, self.requests, WindowAction::Compare);
-        action_button(ui, self.requests, WindowAction::OrderStudy);
-        action_button(ui, self.requests, WindowAction::TuningBench);
+        labelled_action_button(ui, self.requests, "⏺ Record", TabAction::Clip);
+        action_button(ui, self.requests, JobAction::Share);
         ui.separator();
         let mut option = |shading: Shading, label: &str, help: &str| {
             ui.selectable_value(&mut self.view.shading, shading, label)

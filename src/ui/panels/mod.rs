@@ -1,15 +1,13 @@
-//! What is docked around the map, and the toasts in its corner.
+//! What is around the map: the bars, the toolbar, the panels that hold the tabs, and the toasts in its corner.
 
-mod caveats;
-pub(super) mod inspector;
+pub(super) mod docks;
+mod inspector;
+pub(super) mod keys;
 pub(super) mod menu_bar;
-mod probe_plot;
-mod production;
-pub(super) mod side;
-pub(super) mod side_context;
 pub(super) mod status_line;
 pub(super) mod time_bar;
 mod timeline;
 pub(super) mod toasts;
-pub(super) mod toolbox;
-mod tuning;
+mod tool_options;
+pub(super) mod toolbar;
+pub(super) mod tour;

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use egui::{Align, Layout, ProgressBar, RichText, Ui};
 
-use crate::geometry::Tile;
 use crate::numbers;
 use crate::particles;
 use crate::runner::Snapshot;
 use crate::sim::Timings;
 use crate::ui::state::client::Client;
+use crate::ui::state::editor::Editor;
 use crate::ui::state::jobs::{Job, Jobs, Listing};
 use crate::ui::widgets::buttons::discard_future_button;
 use crate::ui::widgets::text;
@@ -33,7 +33,7 @@ pub(crate) struct StatusLine {
 }
 
 impl StatusLine {
-    pub fn show(&mut self, ui: &mut Ui, client: &mut Client, jobs: &Jobs, hovered: Option<Tile>) {
+    pub fn show(&mut self, ui: &mut Ui, client: &mut Client, jobs: &Jobs, editor: &Editor) {
         let snapshot = client.snapshot().clone();
         self.count_frame();
         self.watch_for_past_edits(client);
@@ -49,10 +49,14 @@ impl StatusLine {
             if show_jobs(ui, jobs) || self.show_past_edit(ui, client) {
                 return;
             }
-            show_costs(ui, &snapshot);
-            ui.separator();
-            show_counts(ui, &snapshot);
-            if let Some(tile) = hovered {
+            match editor.hand.hint() {
+                Some(hint) => _ = ui.small(hint),
+                None => {
+                    show_costs(ui, &snapshot);
+                    show_counts(ui, &snapshot);
+                }
+            }
+            if let Some(tile) = editor.hovered_tile() {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     ui.small(tile.to_string());
                 });
@@ -85,7 +89,9 @@ impl StatusLine {
         }
         let snapshot = client.snapshot();
         let marks = snapshot.time.marks.iter();
-        let later = marks.filter(|mark| mark.tick > snapshot.tick).count();
+        let later = marks
+            .filter(|mark| mark.tick > snapshot.tick && mark.is_drawing)
+            .count();
         if later == 0 {
             return false;
         }
@@ -150,13 +156,15 @@ fn show_job(ui: &mut Ui, title: &str, job: &Job) {
 }
 
 fn show_costs(ui: &mut Ui, snapshot: &Snapshot) {
-    for (index, core) in Timings::CORES.iter().enumerate() {
-        let mean_ms = snapshot.load.mean.0[index];
-        let worst_ms = snapshot.load.worst.0[index];
-        text::hint(ui, format!("{core} {mean_ms:.2} ms")).on_hover_text(format!(
-            "A tick, on average; the worst recent one took {worst_ms:.2} ms"
-        ));
-    }
+    let load = &snapshot.load;
+    text::hint(ui, format!("{:.2} ms a tick", load.mean.total_ms())).on_hover_ui(|ui| {
+        for (index, core) in Timings::CORES.iter().enumerate() {
+            ui.label(format!(
+                "{core}: {:.2} ms, and {:.2} ms at worst of late",
+                load.mean.0[index], load.worst.0[index]
+            ));
+        }
+    });
 }
 
 fn show_counts(ui: &mut Ui, snapshot: &Snapshot) {

@@ -1,15 +1,13 @@
-//! The panel under the map: the plot of the probes, the transport buttons and the timeline.
+//! The panel under the map: the transport buttons and the timeline.
 
 use egui::{Align, Button, ComboBox, DragValue, Layout, Ui};
 
-use super::probe_plot;
 use super::timeline::TimelineStrip;
 use crate::runner::{Playback, SPEEDS, Snapshot, TickRange};
-use crate::ui::commands::action::{Action, TimeAction, WindowAction};
+use crate::ui::commands::action::{Action, TimeAction};
 use crate::ui::commands::request::Requests;
 use crate::ui::state::client::Client;
-use crate::ui::state::view::View;
-use crate::ui::widgets::buttons::action_button;
+use crate::ui::state::filming::Filming;
 
 const ROW_HEIGHT: f32 = 20.0;
 /// How far past the end of the run a typed tick may lie, which is about two days of game time.
@@ -25,22 +23,28 @@ impl TimeBar {
         &mut self,
         ui: &mut Ui,
         client: &mut Client,
-        view: &mut View,
+        filming: &mut Filming,
         requests: &mut Requests,
     ) {
         let snapshot = client.snapshot().clone();
-        if view.plot.is_some() && snapshot.has_probes() {
-            probe_plot::show(ui, &snapshot, view, requests);
-        }
         ui.horizontal(|ui| {
-            transport_buttons(ui, snapshot.time.paused, requests);
+            transport_buttons(ui, snapshot.time.paused && !filming.is_playing(), requests);
             speed_list(ui, snapshot.time.speed, client);
             tick_box(ui, &snapshot, client);
             // From right to left, so that the timeline gets all the room that is left.
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                action_button(ui, requests, WindowAction::Marks);
                 loop_button(ui, &snapshot, client);
-                self.timeline.show(ui, client);
+                let clip = filming.clip.as_ref().and_then(|clip| clip.as_ref().ok());
+                let clip_ticks = clip.and_then(|clip| {
+                    TickRange::between(clip.settings.first_tick, clip.settings.last_tick())
+                });
+                if self
+                    .timeline
+                    .show(ui, client, clip_ticks)
+                    .is_pointer_button_down_on()
+                {
+                    filming.pause();
+                }
             });
         });
     }
@@ -93,7 +97,7 @@ fn speed_label(speed: f64) -> String {
 }
 
 fn tick_box(ui: &mut Ui, snapshot: &Snapshot, client: &mut Client) {
-    let mut tick = snapshot.time.seeking.unwrap_or(snapshot.tick);
+    let mut tick = snapshot.shown_tick();
     let field = DragValue::new(&mut tick)
         .prefix("tick ")
         .range(0..=snapshot.time.end + MAX_SEEK_AHEAD_TICKS)
@@ -101,6 +105,9 @@ fn tick_box(ui: &mut Ui, snapshot: &Snapshot, client: &mut Client) {
     let field = ui
         .add_sized([84.0, ROW_HEIGHT], field)
         .on_hover_text("Click to type a tick to pause at; 60 are a second");
+    field.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::accesskit::Role::SpinButton, true, "Playhead")
+    });
     if field.changed() {
         client.play(Playback::PauseAt(tick));
     }

@@ -20,6 +20,8 @@ const SPAN_STEP_TICKS: u64 = 600;
 const MARK_REACH: f32 = 5.0;
 const RUN_COLOUR: Color32 = Color32::from_rgb(48, 56, 70);
 
+const CUE_COLOUR: Color32 = Color32::from_rgb(214, 140, 240);
+
 #[derive(Default)]
 pub(super) struct TimelineStrip {
     drag: Option<Drag>,
@@ -41,11 +43,12 @@ enum Drag {
 }
 
 impl TimelineStrip {
-    pub fn show(&mut self, ui: &mut Ui, client: &mut Client) {
+    /// `clip` is the range that would be recorded, while that is being worked on.
+    pub fn show(&mut self, ui: &mut Ui, client: &mut Client, clip: Option<TickRange>) -> Response {
         let snapshot = client.snapshot().clone();
         let size = vec2(ui.available_width(), HEIGHT);
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
-        let scale = Scale::new(rect, &snapshot.time);
+        let scale = Scale::new(rect, &snapshot.time, clip);
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
 
         if response.drag_started_by(PointerButton::Primary) {
@@ -60,14 +63,28 @@ impl TimelineStrip {
 
         let painter = ui.painter_at(rect);
         paint_track(&painter, &scale, &snapshot, ui.visuals().selection.bg_fill);
+        if let Some(clip) = clip {
+            let band = Rect::from_x_y_ranges(
+                scale.x_of(clip.first)..=scale.x_of(clip.last),
+                rect.y_range(),
+            );
+            painter.rect(
+                band,
+                2.0,
+                CUE_COLOUR.gamma_multiply(0.1),
+                Stroke::new(1.0, CUE_COLOUR),
+                StrokeKind::Inside,
+            );
+        }
         self.paint_marks(&painter, &scale, snapshot.tick, pointer);
-        let playhead = scale.x_of(snapshot.time.seeking.unwrap_or(snapshot.tick));
+        let playhead = scale.x_of(snapshot.shown_tick());
         painter.vline(playhead, rect.y_range(), Stroke::new(2.0, Color32::WHITE));
 
         response.context_menu(|ui| self.context_menu(ui, client));
         if let Some(point) = response.hover_pos() {
-            response.on_hover_text_at_pointer(tooltip(&scale, point));
+            return response.on_hover_text_at_pointer(tooltip(&scale, point));
         }
+        response
     }
 
     fn begin_drag(&mut self, ui: &Ui, scale: &Scale<'_>) {
@@ -146,15 +163,20 @@ impl TimelineStrip {
                 pos2(x + 3.5, top + 3.0),
                 pos2(x, top + 10.0),
             ];
+            let colour = match mark.direction {
+                Some(_) => CUE_COLOUR,
+                None if mark.is_drawing => theme::DIM,
+                None => theme::AMBER,
+            };
             let fill = if mark.tick <= now {
-                theme::AMBER
+                colour
             } else {
                 Color32::TRANSPARENT
             };
             painter.add(Shape::convex_polygon(
                 corners,
                 fill,
-                Stroke::new(1.0, theme::AMBER),
+                Stroke::new(1.0, colour),
             ));
         }
     }
@@ -183,11 +205,12 @@ struct Scale<'a> {
 }
 
 impl<'a> Scale<'a> {
-    fn new(rect: Rect, time: &'a TimeView) -> Self {
+    fn new(rect: Rect, time: &'a TimeView, clip: Option<TickRange>) -> Self {
         let last_tick = time
             .marks
             .iter()
             .map(|mark| mark.tick)
+            .chain(clip.map(|clip| clip.last))
             .fold(time.end, u64::max);
         Self {
             time,

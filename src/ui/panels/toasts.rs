@@ -1,4 +1,4 @@
-//! Shows the toasts, in the bottom-right corner of the map.
+//! Shows the toasts, in the top-right corner of the map.
 
 use std::time::Duration;
 
@@ -9,21 +9,29 @@ use crate::ui::state::toasts::{Toast, ToastKind, Toasts};
 use crate::ui::theme;
 use crate::ui::widgets::containers::card;
 
-const MAX_WIDTH: f32 = 400.0;
+const MAX_WIDTH: f32 = 360.0;
+const TITLE_ROW_HEIGHT: f32 = 50.0;
 const MARGIN: f32 = 10.0;
 
-pub(crate) fn show(ctx: &Context, toasts: &mut Toasts, map: Rect) {
+/// Returns the room that they take. They start below the row of titles if the map has one.
+pub(crate) fn show(
+    ctx: &Context,
+    toasts: &mut Toasts,
+    map: Rect,
+    has_titles: bool,
+) -> Option<Rect> {
     if let Some(next_s) = toasts.expire(ctx.input(|input| input.time)) {
         ctx.request_repaint_after(Duration::from_secs_f64(next_s));
     }
     if toasts.all().is_empty() {
-        return;
+        return None;
     }
     let mut dismissed = None;
-    Area::new(Id::unique("toasts"))
+    let top = if has_titles { TITLE_ROW_HEIGHT } else { MARGIN };
+    let shown = Area::new(Id::unique("toasts"))
         .order(Order::Foreground)
-        .pivot(Align2::RIGHT_BOTTOM)
-        .fixed_pos(map.right_bottom() - vec2(MARGIN, MARGIN))
+        .pivot(Align2::RIGHT_TOP)
+        .fixed_pos(map.right_top() + vec2(-MARGIN, top))
         .show(ctx, |ui| {
             ui.set_width(MAX_WIDTH.min(map.width() - 2.0 * MARGIN));
             for (index, toast) in toasts.all().iter().enumerate() {
@@ -35,6 +43,7 @@ pub(crate) fn show(ctx: &Context, toasts: &mut Toasts, map: Rect) {
     if let Some(index) = dismissed {
         toasts.dismiss(index);
     }
+    Some(shown.response.rect)
 }
 
 /// Returns whether it was clicked.

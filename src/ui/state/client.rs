@@ -28,6 +28,8 @@ pub(crate) struct Client {
     change_counts: ChangeCounts,
     /// How many commands had been sent once the last change had.
     last_change: u64,
+    /// The same for the last scene that was opened.
+    last_opening: u64,
 }
 
 impl Client {
@@ -43,6 +45,7 @@ impl Client {
             changes_sent: 0,
             change_counts: ChangeCounts::default(),
             last_change: 0,
+            last_opening: 0,
         })
     }
 
@@ -70,9 +73,14 @@ impl Client {
         last_effective > changes_sent || self.changes_sent > done.max(changes_sent)
     }
 
+    /// Whether the snapshot has frames of the scene that was last opened.
+    pub fn shows_this_scene(&self) -> bool {
+        self.snapshot.commands_done >= self.last_opening && !self.snapshot.frames.is_empty()
+    }
+
     /// Whether the snapshot shows the result of every change that has been sent.
     pub fn shows_all_changes(&self) -> bool {
-        self.snapshot.commands_done >= self.last_change
+        self.snapshot.commands_done >= self.last_change.max(self.last_opening)
     }
 
     /// Whether the snapshot shows the result of every command, with no replay under way.
@@ -98,6 +106,7 @@ impl Client {
                     // No snapshot follows a crash, so nothing may wait for one.
                     if matches!(notice, Notice::Crashed { .. }) {
                         self.last_change = 0;
+                        self.last_opening = 0;
                     }
                     notices.push(notice);
                 }
@@ -110,6 +119,7 @@ impl Client {
         self.scene_id.0 += 1;
         self.view_request = None;
         self.send(Command::Open(Box::new(scene)));
+        self.last_opening = self.commands_sent;
     }
 
     pub fn set_view(&mut self, request: ViewRequest) {

@@ -1,15 +1,19 @@
 //! What the user is working with on the map: the hand, the pointer, the selection and the copy.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 
+use super::client::Answer;
 use super::hand::Hand;
 use crate::catalogue::Fluids;
 use crate::geometry::{Area, Tile};
 use crate::runner::Clipping;
-use crate::world::{Stamp, World, WorldEntity};
+use crate::scene::Scene;
+use crate::world::{Entity, Stamp, World, WorldEntity};
 
-/// A copy puts this on the system's clipboard, so that a paste can tell whether something newer,
-/// such as a blueprint string, has replaced it.
+/// A copy puts this on the system's clipboard until its shared line is ready, so that a quick paste does not find
+/// something older there.
 pub(crate) const CLIPBOARD_PLACEHOLDER: &str = "(a piece of a Fluidbox scene)";
 
 /// The state of editing. Methods that find entities take the world of the latest snapshot.
@@ -24,6 +28,10 @@ pub(crate) struct Editor {
     pub copied: Option<Clipping>,
     /// A paste is waiting for the text on the system's clipboard.
     pub wants_clipboard: bool,
+    /// A copy that is still to be put on that clipboard: the build as it was then, and the area.
+    pub unshared_copy: Option<(Answer<Scene>, Area)>,
+    /// The last entity of each kind that was held, by the kind's name.
+    last_held: BTreeMap<&'static str, Entity>,
 }
 
 impl Editor {
@@ -31,6 +39,25 @@ impl Editor {
     pub fn reset(&mut self) {
         self.hand = Hand::Empty;
         self.selection = None;
+        self.last_held.clear();
+    }
+
+    /// Takes up a tool, turned and set as it was when it was last put down.
+    pub fn take_up(&mut self, tool: Hand) {
+        self.remember_hand();
+        let last = if let Hand::Build(entity) = &tool {
+            self.last_held.get(&*entity.kind().name)
+        } else {
+            None
+        };
+        self.hand = last.cloned().map_or(tool, Hand::Build);
+    }
+
+    /// Call once a frame.
+    pub fn remember_hand(&mut self) {
+        if let Hand::Build(entity) = &self.hand {
+            self.last_held.insert(&entity.kind().name, entity.clone());
+        }
     }
 
     pub fn hovered_tile(&self) -> Option<Tile> {
@@ -85,13 +112,13 @@ impl Editor {
     }
 
     /// Keeps what was copied or cut, and holds it ready to paste.
-    pub fn hold_copy(&mut self, ctx: &egui::Context, stamp: Stamp, fluids: &Fluids) {
+    pub fn hold_copy(&mut self, stamp: Stamp, fluids: &Fluids) {
         let clipping = Clipping {
             stamp,
             fluids: fluids.clone(),
             ..Clipping::default()
         };
-        ctx.copy_text(CLIPBOARD_PLACEHOLDER.to_owned());
+
         self.hand = Hand::Paste(clipping.clone());
         self.copied = Some(clipping);
         self.selection = None;

@@ -27,6 +27,8 @@ pub(crate) enum Hand {
     Wire(WireColour),
     Note(String),
     Basin(BasinTool),
+    /// Drags out an arrow or a ring for the clip.
+    Sign(SignTool),
 }
 
 /// Whether a copy leaves the original standing.
@@ -34,6 +36,12 @@ pub(crate) enum Hand {
 pub(crate) enum CopyMode {
     Copy,
     Cut,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SignTool {
+    Arrow,
+    Ring,
 }
 
 /// What a drag does inside a basin.
@@ -85,6 +93,33 @@ impl Hand {
         }
     }
 
+    /// How to use it, in a line.
+    pub fn hint(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Empty => return None,
+            Self::Build(_) => {
+                "Click or drag to build, and right-drag to remove. R turns it and Q puts it down."
+            }
+            Self::Paste(_) => {
+                "Click to build it all, or Shift+click to build what fits. R turns it and Q puts it down."
+            }
+            Self::Wire(_) => {
+                "Drag between two entities to add a wire, and again to remove it. Right-click an entity to unwire it."
+            }
+            Self::Copy(CopyMode::Copy) => "Drag over the area to copy.",
+            Self::Copy(CopyMode::Cut) => "Drag over the area to cut.",
+            Self::Explode(_) => "Click to set it off. Undo rebuilds what it breaks.",
+            Self::Biters(_) => "Drag to paint biters, and right-drag to remove them.",
+            Self::Probe => "Click an entity to measure and plot it, and again to stop.",
+            Self::Note(_) => "Click to write it. Right-click its first letter to rub it out.",
+            Self::Basin(tool) => tool.help(),
+            Self::Sign(SignTool::Arrow) => "Drag from the arrow's tail to its tip.",
+            Self::Sign(SignTool::Ring) => {
+                "Click what the ring is to go round, or drag from its centre to its rim."
+            }
+        })
+    }
+
     /// What a click at a point would build, centred on that point.
     pub fn stamp_at(&self, point: DVec2) -> Stamp {
         let mut stamp = match self {
@@ -97,7 +132,8 @@ impl Hand {
             | Self::Probe
             | Self::Wire(_)
             | Self::Note(_)
-            | Self::Basin(_) => Stamp::default(),
+            | Self::Basin(_)
+            | Self::Sign(_) => Stamp::default(),
         };
         if let Some(bounds) = stamp.bounds() {
             let size = DVec2::new(bounds.width().into(), bounds.height().into());

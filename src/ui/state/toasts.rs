@@ -1,6 +1,6 @@
 //! Toasts are the short messages that appear over the map, and go by themselves or on a click.
 
-use crate::geometry::Tile;
+use crate::geometry::{Area, Tile};
 use crate::runner::Attempt;
 use crate::sim::EditError;
 
@@ -33,6 +33,8 @@ pub(crate) struct Toast {
     pub text: String,
     /// The tiles to point at on the map.
     tiles: Vec<Tile>,
+    /// Where something was refused.
+    refused: Vec<Area>,
     /// When it goes, on egui's clock. Its life starts in the frame that first shows it.
     expires_s: Option<f64>,
 }
@@ -55,7 +57,7 @@ impl Toasts {
     }
 
     /// Says that a change was not made, and points at the cause.
-    pub fn refused(&mut self, attempt: Attempt, cause: &EditError) {
+    pub fn refused(&mut self, attempt: Attempt, cause: &EditError, places: Vec<Area>) {
         let text = match attempt {
             Attempt::Edit => cause.to_string(),
             Attempt::Gesture => format!("Nothing was changed: {cause}"),
@@ -67,14 +69,21 @@ impl Toasts {
             }
             Attempt::Feed => format!("Nothing was fed: {cause}"),
         };
-        self.push(ToastKind::Refusal, text, cause.tiles());
+        self.push_refusal(text, cause, places);
     }
 
     /// Says how much of a paste was built, and points at the first thing in the way of the rest.
-    pub fn pasted_in_part(&mut self, built: usize, left_out: usize, cause: &EditError) {
-        let all = built + left_out;
+    pub fn pasted_in_part(&mut self, built: usize, left_out: Vec<Area>, cause: &EditError) {
+        let all = built + left_out.len();
         let text = format!("Built {built} of {all}. The first that did not fit: {cause}");
+        self.push_refusal(text, cause, left_out);
+    }
+
+    fn push_refusal(&mut self, text: String, cause: &EditError, places: Vec<Area>) {
         self.push(ToastKind::Refusal, text, cause.tiles());
+        if let Some(toast) = self.0.last_mut() {
+            toast.refused = places;
+        }
     }
 
     fn push(&mut self, kind: ToastKind, text: String, tiles: &[Tile]) {
@@ -86,6 +95,7 @@ impl Toasts {
             kind,
             text,
             tiles: tiles.to_vec(),
+            refused: Vec::new(),
             expires_s: None,
         });
         if self.0.len() > MAX_TOASTS {
@@ -105,6 +115,12 @@ impl Toasts {
     /// The tiles that refusals are pointing at.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> {
         self.0.iter().flat_map(|toast| toast.tiles.iter().copied())
+    }
+
+    pub fn refused_places(&self) -> impl Iterator<Item = Area> {
+        self.0
+            .iter()
+            .flat_map(|toast| toast.refused.iter().copied())
     }
 
     /// Drops those whose time is up, and returns the seconds until the next one's is.

@@ -2,16 +2,18 @@
 
 use glam::{DVec2, Vec2};
 
+use super::tabs::OpenTabs;
 use crate::catalogue::Rgb;
 use crate::explain::Finding;
 use crate::geometry::{Area, MAX_COORDINATE};
-use crate::overlay::{self, Quantity};
+use crate::overlay::{Overlay, OverlayOptions};
 use crate::render::Camera;
 use crate::render::palette::Palette;
-use crate::runner::Snapshot;
+use crate::runner::{Snapshot, TickRange};
 use crate::scene::Scene;
-use crate::sim::frame::{self, BasinShading, Shading};
-use crate::video::{Clip, Framing};
+use crate::sim::frame::{self, BasinShading, Quantity, Shading};
+use crate::storage::Preferences;
+use crate::storyboard::{ClipSettings, Part};
 
 /// An empty scene opens on this many tiles each way from the origin.
 const EMPTY_SCENE_RADIUS_TILES: i32 = 7;
@@ -30,26 +32,27 @@ pub(crate) struct View {
     pub stacked: bool,
     pub shading: Shading,
     pub basin_shading: BasinShading,
-    pub grid: bool,
-    pub overlay: overlay::OverlayOptions,
-    /// What the plot of the probes shows. `None` hides the plot.
-    pub plot: Option<Quantity>,
+
+    pub overlay: OverlayOptions,
+    pub map_overlay: Overlay,
+    /// What the plot of the probes shows.
+    pub plot: Quantity,
+    /// The ticks that it covers, while it is shown.
+    pub plotted_ticks: Option<TickRange>,
     /// The panels and windows are hidden.
     pub presenting: bool,
-    pub side_tab: SideTab,
+    pub tabs: OpenTabs,
     /// The finding whose places and path are lit on the map.
     pub lit_finding: Option<Finding>,
 }
 
-/// What the panel on the right shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SideTab {
-    Tuning,
-    Production,
-}
-
 impl View {
-    pub fn new(colour_blind: bool) -> Self {
+    pub fn new(preferences: &Preferences) -> Self {
+        let mut overlay = OverlayOptions {
+            colour_blind: preferences.colour_blind,
+            ..OverlayOptions::default()
+        };
+        overlay.set(Part::Tick, false);
         Self {
             camera: Camera::default(),
             pane_px: Vec2::ONE,
@@ -58,15 +61,12 @@ impl View {
             stacked: false,
             shading: Shading::default(),
             basin_shading: BasinShading::default(),
-            grid: true,
-            overlay: overlay::OverlayOptions {
-                tick: false,
-                colour_blind,
-                ..Default::default()
-            },
-            plot: Some(Quantity::Flow),
+            overlay,
+            map_overlay: Overlay::default(),
+            plot: Quantity::Flow,
+            plotted_ticks: None,
             presenting: false,
-            side_tab: SideTab::Tuning,
+            tabs: OpenTabs::remembered(&preferences.panels),
             lit_finding: None,
         }
     }
@@ -78,9 +78,8 @@ impl View {
         self.fit(area.unwrap_or(Area::default().grown(EMPTY_SCENE_RADIUS_TILES)));
         self.active_pane = 0;
         self.lit_finding = None;
-        if self.plot.is_some() {
-            self.plot = Some(Quantity::most_common(sim.probe_views()));
-        }
+        self.map_overlay = Overlay::default();
+        self.plot = Quantity::most_common(sim.probe_views());
     }
 
     pub fn fit(&mut self, area: Area) {
@@ -95,7 +94,7 @@ impl View {
     /// What the simulation must put in a frame for this view.
     pub fn frame_view(&self) -> frame::View {
         frame::View {
-            wants_production: self.overlay.production,
+            wants_production: self.overlay.shows(Part::Production),
             ..self
                 .camera
                 .view(self.pane_px, self.shading, self.basin_shading)
@@ -123,20 +122,16 @@ impl View {
         }
     }
 
-    /// A clip of the map as it is shown now.
-    pub fn clip(&self, snapshot: &Snapshot, first_tick: u64, ticks: u64) -> Clip {
-        let framing = Framing::Keep {
-            camera: self.camera,
-            pane_px: self.pane_px,
-        };
-        Clip {
-            first_tick,
+    /// The settings of one picture of the map as it is shown now.
+    pub fn still(&self, tick: u64, size: [u32; 2]) -> ClipSettings {
+        ClipSettings {
+            first_tick: tick,
+            size,
             shading: self.shading,
             basin_shading: self.basin_shading,
-            grid: self.grid,
-            overlay: self.overlay.clone(),
-            titles: snapshot.pane_titles().map(str::to_owned).collect(),
-            ..Clip::new(ticks, framing)
+            parts: self.overlay.parts.clone(),
+            colour_blind: self.overlay.colour_blind,
+            ..ClipSettings::default()
         }
     }
 }

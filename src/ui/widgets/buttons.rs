@@ -1,11 +1,12 @@
 //! Buttons. Every one has a tooltip.
 
-use egui::Ui;
+use egui::{Button, Color32, Response, RichText, Stroke, Ui, vec2};
 
 use crate::runner::Change;
 use crate::ui::commands::action::{Action, EditAction};
 use crate::ui::commands::request::{CsvTable, FileRequest, Requests};
 use crate::ui::state::client::Client;
+use crate::ui::theme;
 
 /// Shows a button, and returns whether it was clicked.
 pub(crate) fn button(ui: &mut Ui, label: &str, help: &str) -> bool {
@@ -57,4 +58,29 @@ pub(crate) fn csv_button(
         let table = make_table();
         requests.file(FileRequest::SaveCsv { subject, table });
     }
+}
+
+/// The button for the likely next step, which stands out.
+pub(crate) fn main_button(ui: &mut Ui, label: &str, help: &str) -> bool {
+    ui.add(Button::new(RichText::new(label).strong()).fill(ui.visuals().selection.bg_fill))
+        .on_hover_text(help)
+        .clicked()
+}
+
+/// The head of a tab, which is underlined while it is open.
+pub(crate) fn tab_button(ui: &mut Ui, label: &str, is_open: bool) -> Response {
+    let text = RichText::new(label).color(if is_open { Color32::WHITE } else { theme::DIM });
+    let response = ui.add(
+        Button::new(text)
+            .frame_when_inactive(false)
+            .min_size(vec2(0.0, 22.0)),
+    );
+    if is_open {
+        ui.painter().hline(
+            response.rect.x_range().shrink(3.0),
+            response.rect.bottom(),
+            Stroke::new(2.0, theme::ACCENT),
+        );
+    }
+    response
 }

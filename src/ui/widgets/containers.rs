@@ -1,17 +1,8 @@
-//! The frames that float over the map: windows, cards and questions.
+//! The frames that float over the map: cards and questions.
 
-use egui::{Context, Frame, Id, Modal, Shadow, Ui, Window};
+use egui::{Context, Frame, Id, Modal, Shadow, Ui};
 
 use super::text;
-
-/// A window that opens over the map and is as large as its contents.
-pub(crate) fn window<'a>(title: &'a str, open: &'a mut bool) -> Window<'a> {
-    Window::new(title)
-        .open(open)
-        .collapsible(false)
-        .resizable(false)
-        .default_pos([230.0, 44.0])
-}
 
 /// The frame of something small that has no title, such as a toast.
 pub(crate) fn card(ui: &Ui) -> Frame {

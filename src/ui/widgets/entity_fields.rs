@@ -3,14 +3,15 @@
 //! The table of fields in `world` says which fields there are, and gives their labels, help, units
 //! and ranges. This file has one control for each sort of value, and knows no field by name.
 
-use egui::{Response, Ui};
+use egui::{ComboBox, PopupCloseBehavior, Response, Ui};
 
 use super::circuits::CircuitControls;
 use super::inputs::{
     CONTROL_WIDTH, Edited, choice, fluid_options, gesture_of, number_box, row_label, text_box,
 };
 use super::modules;
-use crate::catalogue::ModelId;
+use super::search::{Choice, search_list, version_of};
+use crate::catalogue::{ModelId, Recipe};
 use crate::runner::Snapshot;
 use crate::timeline::Gesture;
 use crate::world::{
@@ -38,12 +39,13 @@ pub(crate) fn show(
     let mut change = None;
     for field in def.fields() {
         let spec = field.spec();
-        let Some(control) = &spec.control else {
+        let Some(control) = spec
+            .control
+            .as_ref()
+            .filter(|_| is_offered(&field, entity) && is_wanted(&field))
+        else {
             continue;
         };
-        if !field.suits(entity.kind()) || !(control.is_offered)(entity) || !is_wanted(&field) {
-            continue;
-        }
         ui.horizontal_wrapped(|ui| {
             let row = FieldRow {
                 label: row_label(ui, LABEL_WIDTH, control.label, control.help),
@@ -69,6 +71,15 @@ pub(crate) fn show(
         });
     }
     change
+}
+
+pub(crate) fn is_offered(field: &Field, entity: &Entity) -> bool {
+    field.suits(entity.kind())
+        && field
+            .spec()
+            .control
+            .as_ref()
+            .is_some_and(|control| (control.is_offered)(entity))
 }
 
 /// One row, whose label has been shown and whose control is next.
@@ -143,20 +154,35 @@ impl FieldRow<'_> {
     }
 
     fn recipe(&self, ui: &mut Ui) -> Edited<Value> {
-        let option = |model: ModelId| match model.recipe() {
-            Some(recipe) => (
-                Value::Text(recipe.name.as_str().into()),
-                recipe.name.clone(),
-            ),
-            None => (Value::Unset, "none".to_owned()),
+        let choice = |model: ModelId| Choice {
+            value: model.recipe().map_or(Value::Unset, |recipe| {
+                Value::Text(recipe.name.as_str().into())
+            }),
+            label: model.recipe().map_or("none".to_owned(), Recipe::title),
+            detail: model.recipe().map(version_of).unwrap_or_default(),
+            recipe: model.recipe(),
         };
-        let (_, current) = option(self.entity.model);
-        choice(
-            ui,
-            "recipe",
-            &current,
-            self.entity.model.siblings().map(option),
-        )
+        let list = ComboBox::from_id_salt("recipe")
+            .selected_text(choice(self.entity.model).label)
+            .width(
+                ui.available_size_before_wrap()
+                    .x
+                    .clamp(CONTROL_WIDTH, 220.0),
+            )
+            .truncate()
+            .height(f32::INFINITY)
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show_ui(ui, |ui| {
+                let mut models = Vec::from_iter(self.entity.model.siblings());
+                models.sort_by_key(|model| model.recipe().map(|recipe| recipe.of.is_some()));
+                search_list(ui, "Search the recipes", &self.snapshot.fluids, |_| {
+                    models.into_iter().map(choice).collect()
+                })
+            });
+        Edited {
+            response: list.response,
+            value: list.inner.flatten(),
+        }
     }
 
     fn fluid(&self, ui: &mut Ui, unset: &str, value: &Value) -> Edited<Value> {

@@ -1,11 +1,16 @@
 //! Controls that take a number, a choice or a line of text.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+
+use egui::WidgetInfo;
+use egui::accesskit::Role;
 
 use egui::emath::Numeric;
 use egui::{Align, ComboBox, DragValue, Id, Key, Label, Layout, Response, TextEdit, Ui, vec2};
 
 use crate::catalogue::{FluidId, Fluids};
+use crate::storyboard::Part;
 use crate::timeline::Gesture;
 use crate::tuning::parse_number;
 use crate::ui::theme;
@@ -141,4 +146,57 @@ pub(crate) fn gesture_of(control: &Response) -> Gesture {
 /// Call once no control is held, so that the next use of any starts a gesture of its own.
 pub(crate) fn end_control_gesture(ctx: &egui::Context) {
     ctx.data_mut(|data| data.remove::<ControlGesture>(control_gesture_id()));
+}
+
+/// A checkbox that puts a part of the picture in a set, or takes it out.
+pub(crate) fn part_checkbox(
+    ui: &mut Ui,
+    parts: &mut BTreeSet<Part>,
+    part: Part,
+    label: &str,
+) -> Response {
+    let response = ui.checkbox(&mut parts.contains(&part), label);
+    if response.changed() && !parts.remove(&part) {
+        parts.insert(part);
+    }
+    response
+}
+
+/// A number whose new value comes only once it has been entered or let go of, for where each change is a step of undo.
+pub(crate) fn settled_number(
+    ui: &mut Ui,
+    id_salt: &str,
+    value: f64,
+    configure: impl FnOnce(&mut f64) -> DragValue<'_>,
+) -> Edited<f64> {
+    let dragged_id = ui.scope_id().with(id_salt);
+    let mut number = ui
+        .data_mut(|data| data.remove_temp(dragged_id))
+        .unwrap_or(value);
+    let response = ui.add(
+        configure(&mut number)
+            .clamp_existing_to_range(false)
+            .update_while_editing(false),
+    );
+    if response.dragged() {
+        ui.data_mut(|data| data.insert_temp(dragged_id, number));
+    }
+    let value = (!response.dragged() && number != value).then_some(number);
+    Edited { response, value }
+}
+
+/// A [`settled_number`] that is a tick, or a number of them.
+pub(crate) fn tick_box(ui: &mut Ui, prefix: &str, ticks: u64, suffix: &str) -> Edited<u64> {
+    let shown = settled_number(ui, prefix, ticks as f64, |number| {
+        DragValue::new(number)
+            .range(0..=MAX_TICK)
+            .speed(1.0)
+            .fixed_decimals(0)
+            .prefix(prefix)
+            .suffix(suffix)
+    });
+    shown
+        .response
+        .widget_info(|| WidgetInfo::labeled(Role::SpinButton, true, prefix.trim()));
+    shown.map(|number| number.round() as u64)
 }

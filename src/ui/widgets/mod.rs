@@ -9,4 +9,5 @@ pub(super) mod inputs;
 mod modules;
 pub(super) mod progress;
 pub(super) mod readings;
+pub(super) mod search;
 pub(super) mod text;

@@ -5,7 +5,7 @@ use egui::{Align, Layout, Ui};
 use super::text;
 use crate::catalogue::{Behaviour, Look, TICKS_PER_S};
 use crate::numbers;
-use crate::phrases::{capitalised, count, short_list};
+use crate::phrases::{capitalised, count, short_list, words};
 use crate::pipes::WagonPhase;
 use crate::render::palette;
 use crate::runner::Snapshot;
@@ -17,18 +17,18 @@ use crate::world::{Entity, SignalValue};
 const MAX_SIGNALS_LISTED: usize = 6;
 
 /// What to call an entity. A stand-in goes by the game's name for its building.
-pub(crate) fn title(entity: &Entity) -> &str {
+pub(crate) fn title(entity: &Entity) -> String {
     if entity.kind().behaviour == Behaviour::StandIn {
-        entity.name()
+        capitalised(&words(entity.name()))
     } else {
-        &entity.kind().label
+        entity.kind().label.clone()
     }
 }
 
 pub(crate) fn show(ui: &mut Ui, details: &EntityDetails, snapshot: &Snapshot, view: &View) {
     let fluids = &snapshot.fluids;
     if let Some(recipe) = details.def.entity.model.recipe() {
-        text::hint(ui, &recipe.name);
+        text::hint(ui, recipe.title());
     }
     for fluid_box in &details.boxes {
         ui.horizontal(|ui| {
@@ -88,7 +88,7 @@ pub(crate) fn show(ui: &mut Ui, details: &EntityDetails, snapshot: &Snapshot, vi
         text::caution(ui, "It has no wire, so it runs whatever its condition");
     }
     for caveat in &details.caveats {
-        text::caution(ui, &text::legible(ui.ctx(), caveat));
+        text::caution(ui, caveat);
     }
 }
 
@@ -142,6 +142,6 @@ fn list_signals(signals: &[SignalValue]) -> String {
     }
     let items = signals
         .iter()
-        .map(|signal| format!("{} {}", signal.name, signal.value));
+        .map(|signal| format!("{} {}", words(&signal.name), signal.value));
     short_list(items, MAX_SIGNALS_LISTED)
 }

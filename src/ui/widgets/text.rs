@@ -1,6 +1,6 @@
 //! The kinds of text that panels are written in.
 
-use egui::{FontId, Label, Response, RichText, Sense, Ui, vec2};
+use egui::{Label, Response, RichText, Sense, Ui, vec2};
 
 use crate::catalogue::Rgb;
 use crate::overlay::to_color32;
@@ -33,23 +33,4 @@ pub(crate) fn caution(ui: &mut Ui, text: &str) {
 pub(crate) fn swatch(ui: &mut Ui, colour: Rgb) {
     let (rect, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
     ui.painter().rect_filled(rect, 3.0, to_color32(colour));
-}
-
-pub(crate) fn truncated(text: &str, max_chars: usize) -> String {
-    text.chars().take(max_chars).collect()
-}
-
-/// Puts an ellipsis for each run of letters that the font lacks, which would show as boxes.
-pub(crate) fn legible(ctx: &egui::Context, text: &str) -> String {
-    let mut legible = String::new();
-    ctx.fonts_mut(|fonts| {
-        for letter in text.chars() {
-            if letter.is_ascii() || fonts.has_glyph(&FontId::default(), letter) {
-                legible.push(letter);
-            } else if !legible.ends_with('…') {
-                legible.push('…');
-            }
-        }
-    });
-    legible
 }

@@ -1,5 +1,8 @@
 //! Writes H.264 video in an MP4 file.
 
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::BufWriter;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
@@ -10,8 +13,8 @@ use openh264::encoder::{
     IntraFramePeriod, QpRange, RateControlMode, VuiConfig,
 };
 
-use super::Encoder;
 use super::yuv::YuvPicture;
+use super::{Encoder, mp4_index};
 use crate::storage::atomic::AtomicFile;
 
 /// The file's clock counts this many units a frame, so that every frame rate is exact.
@@ -28,7 +31,13 @@ const NAL_SEQUENCE_PARAMETERS: u8 = 7;
 const NAL_PICTURE_PARAMETERS: u8 = 8;
 
 pub(crate) struct Mp4Encoder {
-    writer: Mp4Writer<AtomicFile>,
+    output: AtomicFile,
+    /// Writes a draft, whose index is at its end.
+    writer: Mp4Writer<BufWriter<File>>,
+    fps: u32,
+    /// The sizes of the frames of the last second, and the most that any second has had.
+    recent_bytes: VecDeque<usize>,
+    peak_bytes_per_s: usize,
     h264: H264Encoder,
     picture: YuvPicture,
     clock_units_per_s: u32,
@@ -45,8 +54,18 @@ impl Mp4Encoder {
             compatible_brands: brands.to_vec(),
             timescale: clock_units_per_s,
         };
+        let output = AtomicFile::create(path)?;
+        // The folder for temporary files may be in memory, so the draft goes beside the output if it can.
+        let beside = path
+            .parent()
+            .and_then(|folder| tempfile::tempfile_in(folder.join(".")).ok());
+        let draft = beside.map_or_else(tempfile::tempfile, Ok)?;
         Ok(Self {
-            writer: Mp4Writer::write_start(AtomicFile::create(path)?, &config)?,
+            output,
+            writer: Mp4Writer::write_start(BufWriter::new(draft), &config)?,
+            fps,
+            recent_bytes: VecDeque::new(),
+            peak_bytes_per_s: 0,
             h264: create_h264_encoder(fps)?,
             picture: YuvPicture::new(size),
             clock_units_per_s,
@@ -84,6 +103,11 @@ impl Encoder for Mp4Encoder {
         if self.frames_written == 0 {
             self.add_track(&frame)?;
         }
+        if self.recent_bytes.len() == self.fps as usize {
+            self.recent_bytes.pop_front();
+        }
+        self.recent_bytes.push_back(frame.sample.len());
+        self.peak_bytes_per_s = self.peak_bytes_per_s.max(self.recent_bytes.iter().sum());
         let sample = Mp4Sample {
             start_time: self.frames_written * u64::from(CLOCK_UNITS_PER_FRAME),
             duration: CLOCK_UNITS_PER_FRAME,
@@ -98,7 +122,10 @@ impl Encoder for Mp4Encoder {
 
     fn finish(mut self: Box<Self>) -> anyhow::Result<()> {
         self.writer.write_end()?;
-        Ok(self.writer.into_writer().commit()?)
+        let level = mp4_index::level(self.picture.padded_size(), self.fps, self.peak_bytes_per_s);
+        let mut draft = self.writer.into_writer().into_inner()?;
+        mp4_index::copy_with_index_first(&mut draft, &mut self.output, level)?;
+        Ok(self.output.commit()?)
     }
 }
 
