@@ -94,8 +94,8 @@ impl Pane {
     }
 
     /// Its title, or else what sets it apart: "legacy, water friction 0.01".
-pub fn heading(&self) -> String {
-if let Some(title) = &self.title {
+    pub fn heading(&self) -> String {
+        if let Some(title) = &self.title {
             return title.clone();
         }
         let keys = self

@@ -14,37 +14,66 @@ use crate::sim::frame::Frame;
 /// Two colours that are nearer than this in RGB would be taken for one.
 const MIN_DISTANCE: i32 = 60;
 
+/// How far a tint goes towards white, or below 0 towards black.
+const TINTS: [f32; 3] = [0.0, 0.55, -0.32];
+
 /// A probe keeps the colour that it is first given, whatever others come and go.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ProbeColours(BTreeMap<Arc<str>, Color32>);
 
 impl ProbeColours {
-    /// Gives each new probe of a frame its fluid's colour if that is free, and otherwise one that no fluid there has.
+    /// The first probe of a fluid gets that fluid's colour. Among several fluids the next get tints of it, and any other
+    /// probe gets a colour that no fluid there has.
     pub fn add_new(&mut self, frame: &Frame, colour_blind: bool) {
-        for probe in &frame.probes {
-            if self.0.contains_key(&probe.label) {
-                continue;
-            }
-            let palette = Palette::new(frame, colour_blind);
-            let drawn = |colour| to_color32(palette.fluid(colour));
-            let is_free =
-                |colour: &Color32| self.0.values().all(|taken| are_apart(*taken, *colour));
-            let of_fluid = probe
-                .fluid
-                .as_ref()
-                .map(|_| drawn(probe.colour))
-                .filter(is_free);
-            let is_no_fluid = |colour: &Color32| {
-                frame
-                    .fluids
-                    .iter()
-                    .all(|(_, fluid)| are_apart(drawn(*fluid), *colour))
-            };
-            let colour = of_fluid
-                .or_else(|| COLOURS.into_iter().filter(is_no_fluid).find(is_free))
-                .unwrap_or_else(|| spread_colour(self.0.len()));
-            self.0.insert(probe.label.clone(), colour);
+        if frame
+            .probes
+            .iter()
+            .all(|probe| self.0.contains_key(&probe.label))
+        {
+            return;
         }
+        let palette = Palette::new(frame, colour_blind);
+        let drawn = |colour| to_color32(palette.fluid(colour));
+        let tints: &[f32] = if frame.fluids.len() > 1 {
+            &TINTS
+        } else {
+            &TINTS[..1]
+        };
+        for &tint in tints {
+            for probe in frame.probes.iter().filter(|probe| probe.fluid.is_some()) {
+                let towards = if tint < 0.0 {
+                    Color32::BLACK
+                } else {
+                    Color32::WHITE
+                };
+                let colour = drawn(probe.colour).lerp_to_gamma(towards, tint.abs());
+                if !self.0.contains_key(&probe.label) && self.is_free(colour) {
+                    self.0.insert(probe.label.clone(), colour);
+                }
+            }
+        }
+        let is_no_fluid = |colour: &Color32| {
+            frame
+                .fluids
+                .iter()
+                .all(|(_, fluid)| are_apart(drawn(*fluid), *colour))
+        };
+        for probe in &frame.probes {
+            if !self.0.contains_key(&probe.label) {
+                let colour = COLOURS
+                    .into_iter()
+                    .filter(is_no_fluid)
+                    .find(|&colour| self.is_free(colour));
+                self.0.insert(
+                    probe.label.clone(),
+                    colour.unwrap_or(spread_colour(self.0.len())),
+                );
+            }
+        }
+    }
+
+    fn is_free(&self, colour: Color32) -> bool {
+        self.0.values().all(|&taken| are_apart(taken, colour))
     }
 
     pub fn of(&self, label: &str) -> Color32 {

@@ -3,8 +3,9 @@
 //! Close up each has its own label. From afar, all that make the same share one.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use egui::{Align2, Pos2, Rect, Vec2, vec2};
+use egui::{Align2, Galley, Pos2, Rect, Vec2, vec2};
 
 use super::colours::{PLATE, TEXT};
 use super::labels::visible_entities;
@@ -18,7 +19,7 @@ use crate::sim::frame::{EntityView, Frame};
 const FONT_SIZE: f32 = 11.0;
 /// From these many points a tile, each entity has its own icon, and its own words.
 const MIN_POINTS_PER_TILE_FOR_ICONS: f32 = 8.0;
-const MIN_POINTS_PER_TILE_FOR_WORDS: f32 = 17.0;
+const MIN_POINTS_PER_TILE_FOR_WORDS: f32 = 20.0;
 const MAX_ICON_RADIUS: f32 = 17.0;
 /// More than these would hide the map and slow the frame.
 const MAX_ICONS: usize = 500;
@@ -112,17 +113,24 @@ impl Labeller<'_> {
         let painter = self.painter;
         let radius = (rect.size().min_elem() * 0.21)
             .clamp(7.0 * painter.scale, MAX_ICON_RADIUS * painter.scale);
-        let words = has_words.then(|| {
-            let words = match subject {
-                Subject::Makes(recipe) => recipe.product_title(),
-                Subject::Holds(fluid) => format!(
-                    "{}\n{}",
-                    self.frame.known_fluids.label(fluid),
-                    numbers::amount(entity.amount.into())
-                ),
-            };
-            painter.layout_centred(&words, FONT_SIZE, TEXT, rect.width() - 4.0)
-        });
+        let words = match subject {
+            _ if !has_words => None,
+            Subject::Makes(recipe) => Some(painter.layout_centred(
+                &recipe.product_title(),
+                FONT_SIZE,
+                TEXT,
+                rect.width() - 4.0,
+            )),
+            // A tank's words are at its top, where they leave its level in sight.
+            Subject::Holds(fluid) => {
+                let name = self.frame.known_fluids.label(fluid);
+                let label = format!("{name} {}", numbers::amount(entity.amount.into()));
+                let words = painter.layout(&label, FONT_SIZE, TEXT);
+                let plate =
+                    Align2::CENTER_TOP.anchor_size(rect.center_top(), self.pill_size(&words));
+                return self.paint_pill(subject, plate, words);
+            }
+        };
         let words_height = words.as_ref().map_or(0.0, |words| words.size().y);
         // In a small machine the icon moves up to leave room for the words.
         let lift = (radius + words_height + painter.points_per_tile() * 0.8 - rect.height() / 2.0)
@@ -157,9 +165,7 @@ impl Labeller<'_> {
             name
         };
         let words = painter.layout(&label, FONT_SIZE, TEXT);
-        let height = words.size().y + 4.0 * painter.scale;
-        let size = vec2(words.size().x + height + 6.0 * painter.scale, height);
-
+        let size = self.pill_size(&words);
         let middle = (members
             .iter()
             .fold(Vec2::ZERO, |sum, rect| sum + rect.center().to_vec2())
@@ -178,13 +184,27 @@ impl Labeller<'_> {
             painter.rect.contains_rect(*plate)
                 && !obstacles.iter().any(|other| other.intersects(*plate))
         })?;
-        painter.plate(plate);
+        self.paint_pill(subject, plate, words);
+        Some(plate)
+    }
+
+    /// A pill is an icon and one line of words on a plate.
+    fn pill_size(&self, words: &Galley) -> Vec2 {
+        let height = words.size().y + 4.0 * self.painter.scale;
+        vec2(words.size().x + height + 6.0 * self.painter.scale, height)
+    }
+
+    fn paint_pill(&self, subject: Subject, plate: Rect, words: Arc<Galley>) {
+        let height = plate.height();
+        self.painter.plate(plate);
         self.paint_icon(
             subject,
             plate.left_center() + vec2(height * 0.6, 0.0),
             height * 0.72,
         );
-        painter.text(plate.min + vec2(height * 1.1, 2.0 * painter.scale), words);
-        Some(plate)
+        self.painter.text(
+            plate.min + vec2(height * 1.1, 2.0 * self.painter.scale),
+            words,
+        );
     }
 }

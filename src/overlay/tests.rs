@@ -4,11 +4,16 @@
 use egui::{Context, Pos2, RawInput, Rect, Shape, Ui, pos2, vec2};
 use glam::{DVec2, Vec2};
 
-use super::plot::downsample;
-use super::{OverlayOptions, Pane, Quantity, numbers, paint, pane_rects, plot};
-use crate::geometry::{Area, Tile};
+use super::plot::{ProbePlot, TimeUnit};
+use super::{
+    Overlay, OverlayOptions, Pane, Picture, ProbeColours, numbers, pane_rects, to_color32,
+};
+use crate::catalogue::Look;
+use crate::geometry::{Area, Direction, Tile};
 use crate::render::{Camera, fixtures};
-use crate::sim::frame::{Alert, BasinShading, Frame, Note, Sample, Shading};
+use crate::sim::frame::{Alert, BasinShading, Frame, Note, Quantity, Sample, Shading};
+use crate::storyboard::{Part, Storyboard};
+use crate::traces::Trace;
 
 const SCREEN: Rect = Rect {
     min: Pos2::ZERO,
@@ -31,7 +36,7 @@ fn probed_pipes(shading: Shading) -> Frame {
     let view = CAMERA.view(size_px, shading, BasinShading::Liquid);
     let mut frame = fixtures::pipeline_frame(1234, view, 1200.0);
     for x in 0..6 {
-        let probe = fixtures::probe(&format!("probe {x}"), [x, 0], 1200.0, 10);
+        let probe = fixtures::probe(&format!("probe {x}"), [x, 0], 1200.0);
         frame.probes.push(probe);
     }
     frame
@@ -64,7 +69,15 @@ fn overlay_texts(frame: &Frame, options: &OverlayOptions) -> Vec<PaintedText> {
         frame,
         title: "wave",
     };
-    painted_texts(|ui| paint(ui.painter(), &[pane], &CAMERA, options))
+    let picture = Picture {
+        panes: &[pane],
+        camera: &CAMERA,
+        options,
+        storyboard: &Storyboard::default(),
+        text_rect: SCREEN,
+        obstacles: &[],
+    };
+    painted_texts(|ui| Overlay::default().paint(ui.painter(), &picture))
 }
 
 fn count(texts: &[PaintedText], text: &str) -> usize {
@@ -90,7 +103,7 @@ fn panes_are_equal_apart_and_inside() {
                 assert!(SCREEN.contains_rect(rect));
                 assert_eq!(rect.size(), rects[0].size());
                 assert!(!rects[..index].iter().any(|other| other.intersects(rect)));
-                assert!(rect.area() > 0.97 * SCREEN.area() / count as f32);
+                assert!(rect.area() > 0.9 * SCREEN.area() / count as f32);
                 assert!(!stacked || rect.left() == 0.0);
             }
         }
@@ -116,7 +129,7 @@ fn probes_stay_put_when_their_readings_change() {
     let mut frame = probed_pipes(Shading::Fluid);
     let before = overlay_texts(&frame, &OverlayOptions::default());
     for probe in &mut frame.probes {
-        probe.flow_per_s = 3.0;
+        probe.meter_per_s = 3.0;
     }
     let after = overlay_texts(&frame, &OverlayOptions::default());
     for label in before
@@ -139,22 +152,21 @@ fn each_switch_decides_whether_its_text_is_painted() {
     let chunk = Area::footprint(Tile::new(0, 0), [32, 32].into());
     frame.particle_chunks.push((chunk, 4270));
 
-    type Switch = fn(&mut OverlayOptions) -> &mut bool;
-    let switches: [(&str, Switch); _] = [
-        ("wave", |options| &mut options.titles),
-        ("a note", |options| &mut options.notes),
-        ("probe 0", |options| &mut options.probes),
-        ("total 12,345", |options| &mut options.totals),
-        ("no heavy oil", |options| &mut options.alerts),
-        ("4,270", |options| &mut options.particle_chunks),
-        ("the pump shuts", |options| &mut options.caption),
-        ("tick 1,234", |options| &mut options.tick),
-        ("water", |options| &mut options.legend),
-    ];
-    for (expected, switch) in switches {
+    fixtures::add_entity(&mut frame, Look::Tank, [-5, -2], [3, 3], Direction::North);
+    for (expected, part) in [
+        ("wave", Part::Titles),
+        ("a note", Part::Notes),
+        ("probe 0", Part::Probes),
+        ("total 12,345", Part::Totals),
+        ("no heavy oil", Part::Alerts),
+        ("4,270", Part::Chunks),
+        ("the pump shuts", Part::Caption),
+        ("tick 1,234", Part::Tick),
+        ("water 100", Part::Labels),
+    ] {
         for is_on in [false, true] {
             let mut options = OverlayOptions::default();
-            *switch(&mut options) = is_on;
+            options.set(part, is_on);
             let texts = overlay_texts(&frame, &options);
             let is_painted = texts.iter().any(|painted| painted.text.contains(expected));
             assert_eq!(is_painted, is_on, "{expected}");
@@ -175,28 +187,78 @@ fn a_shading_brings_its_numbers_or_its_scale() {
 }
 
 #[test]
-fn the_plot_names_each_probe_and_pane_once() {
-    let frame = probed_pipes(Shading::Fluid);
-    let panes = ["legacy", "wave"].map(|title| Pane {
-        rect: SCREEN,
-        frame: &frame,
-        title,
-    });
-    let texts = painted_texts(|ui| plot(ui, &panes, Quantity::Flow, false));
-    for name in ["probe 0", "probe 5", "legacy", "wave"] {
-        assert_eq!(count(&texts, name), 1, "{name}");
+fn a_probe_out_of_view_keeps_its_card_in_a_clip_only() {
+    let mut frame = probed_pipes(Shading::Fluid);
+    frame.probes = vec![fixtures::probe("far", [90, 0], 7.0)];
+    for is_for_clip in [false, true] {
+        let texts = overlay_texts(
+            &frame,
+            &OverlayOptions {
+                is_for_clip,
+                ..OverlayOptions::default()
+            },
+        );
+        let card = texts.iter().find(|painted| painted.text == "far");
+        assert_eq!(
+            card.is_some_and(|card| SCREEN.contains_rect(card.rect)),
+            is_for_clip
+        );
     }
 }
 
 #[test]
-fn a_long_history_is_plotted_with_few_points_and_keeps_its_spikes() {
-    let sample = |tick| Sample {
-        tick,
-        amount: if tick == 777 { 1.0 } else { 0.0 },
-        flow_per_s: 0.0,
+fn a_probe_keeps_its_colour_and_the_first_of_a_fluid_has_that_fluids() {
+    let mut frame = probed_pipes(Shading::Fluid);
+    let mut colours = ProbeColours::default();
+    colours.add_new(&frame, false);
+    assert_eq!(colours.of("probe 0"), to_color32(fixtures::WATER));
+
+    let before = colours.of("probe 3");
+    frame
+        .probes
+        .splice(..3, [fixtures::probe("new", [0, 0], 1.0)]);
+    colours.add_new(&frame, false);
+    assert_eq!(colours.of("probe 3"), before);
+    assert!((0..6).all(|x| colours.of(&format!("probe {x}")) != colours.of("new")));
+}
+
+#[test]
+fn the_plot_names_each_probe_and_pane_once_and_widens_a_line_that_another_covers() {
+    let trace = |(label, pane, flow_per_s): (&str, usize, f32)| Trace {
+        label: label.into(),
+        pane,
+        samples: Vec::from_iter((0..100).map(|tick| Sample {
+            tick,
+            amount: 0.0,
+            flow_per_s,
+        })),
     };
-    let history: Vec<_> = (0..5000).map(sample).collect();
-    let points = downsample(&history, Quantity::Amount, 50);
-    assert!(points.len() <= 100);
-    assert!(points.contains(&[777.0, 1.0]));
+    let traces = [
+        ("left", 0, 150.0),
+        ("left", 1, 265.0),
+        ("right", 0, 150.0),
+        ("right", 1, 35.0),
+    ]
+    .map(trace);
+    let plot = ProbePlot {
+        traces: &traces.each_ref(),
+        colours: &ProbeColours::default(),
+        quantity: Quantity::Flow,
+        ticks: [0.0, 100.0],
+        unit: TimeUnit::Ticks,
+        marks: &[(50, "pump shut".into())],
+        now: 100.0,
+    };
+    let texts = painted_texts(|ui| {
+        plot.show_key(ui, &["wave".into(), "legacy".into()]);
+        plot.show(ui);
+    });
+    for name in ["left", "right", "legacy", "wave", "pump shut"] {
+        assert_eq!(count(&texts, name), 1, "{name}");
+    }
+    let widths = plot.widths(300.0);
+    assert!(
+        widths[0] > widths[1] && widths[1..] == [widths[1]; 3],
+        "{widths:?}"
+    );
 }

@@ -20,6 +20,7 @@ const CAMERA: Camera = Camera {
 };
 const NO_GRID: Style = Style {
     grid: false,
+    is_camera_moving: false,
     colour_blind: false,
     ghosts: Vec::new(),
 };

@@ -41,7 +41,9 @@ impl NameCounts {
     pub(super) fn commonest(&self, max_shown: usize) -> String {
         let mut rows: Vec<_> = self.0.iter().collect();
         rows.sort_by_key(|&(_, number)| Reverse(number));
-        let items = rows.iter().map(|(name, number)| format!("{number} {name}"));
+        let items = rows
+            .iter()
+            .map(|(name, number)| format!("{number} {}", crate::phrases::words(name)));
         short_list(items, max_shown)
     }
 }

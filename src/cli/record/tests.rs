@@ -3,12 +3,13 @@
 use anyhow::Result;
 use clap::Parser;
 
-use super::args::Part;
 use super::{Args, clip, panes};
-use crate::geometry::{Area, Tile};
-use crate::overlay::Quantity;
+
+use crate::geometry::Tile;
 use crate::scene::Scene;
-use crate::video::{Clip, Framing};
+use crate::sim::frame::Quantity;
+use crate::storyboard::Part;
+use crate::video::Clip;
 
 const SCENE: &str = r#"{"format": 1,
  "entities": [
@@ -76,9 +77,11 @@ fn one_solver_merges_the_panes_that_it_makes_alike_and_no_others() {
 
 #[test]
 fn the_picture_fits_the_events_that_it_will_show() {
-    let shows_the_burst = |flags| match clip_of(SCENE, flags).framing {
-        Framing::Fit(area) => area.contains(Tile::new(30, 0)),
-        Framing::Keep { .. } => false,
+    let shows_the_burst = |flags| {
+        clip_of(SCENE, flags)
+            .view_at(0.0)
+            .area
+            .contains(Tile::new(30, 0))
     };
     assert!(!shows_the_burst("--ticks 5"));
     assert!(shows_the_burst("--ticks 20"));
@@ -89,19 +92,42 @@ fn the_picture_fits_the_events_that_it_will_show() {
 fn flags_reach_the_clip() {
     let flags = "--ticks 1 --plot --show totals --hide grid --title A --view -2,-2,5,5";
     let clip = clip_of(SCENE, flags);
-    assert_eq!(clip.plot, Some(Quantity::Flow));
-    assert!(clip.overlay.totals);
-    assert!(!clip.grid);
+    assert_eq!(clip.settings.plot, Some(Quantity::Flow));
+    assert!(clip.settings.parts.contains(&Part::Totals));
+    assert!(!clip.settings.parts.contains(&Part::Grid));
     assert_eq!(clip.titles, ["A"]);
-    let view = Area::between(Tile::new(-2, -2), Tile::new(5, 5));
-    assert_eq!(clip.framing, Framing::exactly(view));
+    assert!(!clip.view_at(0.0).area.contains(Tile::new(30, 0)));
+}
+
+#[test]
+fn a_scenes_own_clip_is_recorded_as_it_is_but_for_the_flags() {
+    let scene =
+        r#"{"format": 1, "clip": {"from": 10, "ticks": 50, "size": [1080, 1920], "plot": "flow"}}"#;
+    let own = clip_of(scene, "--fps 30").settings;
+    assert_eq!(
+        (own.first_tick, own.ticks, own.size, own.fps),
+        (10, 50, [1080, 1920], 30)
+    );
+
+    let overruled = clip_of(scene, "--from 20 --shape square --no-plot").settings;
+    assert_eq!(
+        (overruled.last_tick(), overruled.size, overruled.plot),
+        (60, [1080, 1080], None)
+    );
+    assert!(
+        prepare(SCENE, "--fps 30")
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("--ticks")
+    );
 }
 
 #[test]
 fn probes_can_be_hidden_by_either_of_their_names() {
     for name in ["probes", "meters"] {
-        let args = parse("scene.json", &format!("--ticks 1 --hide {name}")).unwrap();
-        assert!(!args.shows(Part::Probes), "{name}");
+        let clip = clip_of(SCENE, &format!("--ticks 1 --hide {name}"));
+        assert!(!clip.settings.parts.contains(&Part::Probes), "{name}");
     }
 }
 

@@ -171,7 +171,7 @@ fn layout_lines(
         ),
         painter.layout(&reading, READING_FONT_SIZE, TEXT),
     ];
-    if !probe.stores && probe.window_ticks as f64 != TICKS_PER_S {
+    if !probe.stores && probe.window_ticks as f64 > TICKS_PER_S {
         let over =
             format!("over {:.1} s", probe.window_ticks as f64 / TICKS_PER_S).replace(".0", "");
         lines.push(painter.layout(&over, TOTAL_FONT_SIZE, DIM_TEXT));

@@ -113,11 +113,11 @@ mod tests {
     fn a_change_of_speed_or_a_leap_in_time_moves_a_chevron_less_than_half_its_spacing() {
         let tile = Tile::default();
         let mut animation = Animation::default();
-        let mut tick = 0;
+        let mut tick = 0.0;
         animation.advance(tick);
         let mut last_phase = animation.phase(tile, 1.0);
         for picture in 0..500 {
-            tick += [1, 600, 2][picture % 3];
+            tick += [1.0, 600.0, 0.25][picture % 3];
             let flow_per_s = [3.0, 50_000.0, 400.0, 90.0][picture / 7 % 4];
             animation.advance(tick);
             let phase = animation.phase(tile, flow_per_s);
@@ -138,7 +138,7 @@ mod tests {
         let mut animation = Animation::default();
         let mut gaps = Vec::new();
         for tick in 0..200 {
-            animation.advance(tick);
+            animation.advance(tick.into());
             let late_flow_per_s = if tick < 30 { 2.0 } else { 600.0 };
             let steady = animation.phase(Tile::new(0, 0), 600.0);
             let late = animation.phase(Tile::new(1, 0), late_flow_per_s);

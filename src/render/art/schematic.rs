@@ -21,7 +21,7 @@ use crate::sim::frame::{Alert, EntityView, Frame};
 /// Each of these that a flow reaches makes its line one step wider.
 const WIDTH_STEPS_PER_S: [f32; 5] = [0.05, 100.0, 400.0, 1000.0, 4000.0];
 /// The width of a line at each step, in pixels when far out and in tiles when nearer. The greater counts.
-const WIDTHS_PX: [f32; 6] = [1.0, 1.0, 2.0, 3.0, 3.0, 4.0];
+const WIDTHS_PX: [f32; 6] = [1.0, 1.0, 2.0, 2.0, 2.0, 3.0];
 const WIDTHS_TILES: [f32; 6] = [0.16, 0.26, 0.55, 0.72, 0.88, 1.05];
 /// An underground link is this much of the way from the ground's colour to that of its line.
 const LINK_STRENGTH: f32 = 0.72;
@@ -108,7 +108,11 @@ pub(super) fn draw(
             | Look::Machine
             | Look::Drill => {
                 let is_at_rest = !entity.on || entity.alert == Some(Alert::Held);
-                let state = mix(mix(WORKING, AMBER, mean.y), BACKED_UP, mean.z);
+                let state = mix(
+                    mix(WORKING, mix(AMBER, GROUND, 0.15), mean.y),
+                    BACKED_UP,
+                    mean.z,
+                );
                 block(if is_at_rest { DARK_STEEL } else { state });
             }
             Look::Reactor => block(mix(GROUND, STEEL, 0.6)),
@@ -201,10 +205,12 @@ fn draw_line(canvas: &mut Canvas, piece: Piece) {
     centre[piece.axis] = (piece.start + piece.end) as f32 / 4.0;
     let mut half_size = Vec2::splat(half_width);
     half_size[piece.axis] += (piece.end - piece.start) as f32 / 4.0;
-    canvas.add(
-        Layer::Schematic,
-        Quad::new(centre, half_size, opaque(piece.colour)),
-    );
+    let layer = if piece.is_on_surface {
+        Layer::Schematic
+    } else {
+        Layer::Ground
+    };
+    canvas.add(layer, Quad::new(centre, half_size, opaque(piece.colour)));
 }
 
 /// It stops short of its footprint, so that neighbours stay apart.
@@ -220,7 +226,7 @@ fn draw_store(canvas: &mut Canvas, entity: &EntityView, colour: Rgb) {
     let radius = half_size.min_element();
     let rim = (canvas.tiles_per_pixel().max(0.22)).min(radius / 2.0);
     let mut pen = Pen::new(canvas, Layer::Buildings, centre);
-    pen.rect(CENTRE, half_size, radius, mix(STEEL, colour, 0.5));
+    pen.rect(CENTRE, half_size, radius, mix(DARK_STEEL, colour, 0.4));
     pen.gauge(half_size - rim, radius - rim, colour, entity.fill);
 }
 

@@ -4,6 +4,7 @@ mod model;
 mod plant;
 mod random_sessions;
 mod replay;
+mod restart;
 mod undo;
 
 use super::{Gesture, Timeline};
@@ -50,6 +51,15 @@ impl Timeline {
         let now = self.tick();
         change(self);
         self.seek(now);
+    }
+
+    /// Undoes by the shortcut if there is one.
+    fn undo_soon(&mut self) {
+        self.undo(0);
+    }
+
+    fn redo_soon(&mut self) {
+        self.redo(0);
     }
 
     fn sim(&self) -> &Simulation {

@@ -133,7 +133,7 @@ impl Build {
                 }
             }
             Edit::Flush(tile) | Edit::Basin(tile, _) => _ = self.index_at(*tile)?,
-            Edit::Spawn(..) | Edit::Caption(..) => {}
+            Edit::Spawn(..) | Edit::Caption(..) | Edit::Cue(_) => {}
         }
         let stands = |at: Tile| self.entities.iter().any(|entity| entity.at == at);
         self.wires

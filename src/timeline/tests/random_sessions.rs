@@ -8,12 +8,14 @@ use std::collections::HashSet;
 use glam::Vec2;
 use proptest::prelude::{Just, Strategy, any};
 use proptest::prop_oneof;
+use proptest::sample::select;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use strum::VariantArray;
 
 use super::model::{Build, Model};
 use super::open;
 use crate::catalogue::{BiterSize, FluidId, Fluids, ModelId};
+use crate::cue::Cue;
 use crate::format::{read_scene, to_text};
 use crate::geometry::{Area, Direction, Tile};
 use crate::pipes::Solver;
@@ -57,7 +59,6 @@ enum Action {
         index: usize,
     },
     DiscardFuture,
-    StartFromBuild,
     Run {
         ticks: u64,
     },
@@ -65,8 +66,13 @@ enum Action {
     Seek {
         percent: u64,
     },
-    Undo,
-    Redo,
+    /// With 0 it takes the shortcut if there is one.
+    Undo {
+        max_replay_ticks: u64,
+    },
+    Redo {
+        max_replay_ticks: u64,
+    },
 }
 
 struct Session<'a> {
@@ -186,6 +192,7 @@ impl Session<'_> {
                 )
             }
             EditKind::Caption => Edit::Caption("words".into(), 30),
+            EditKind::Cue => Edit::Cue(Cue::Camera { area, ticks: 30 }),
             EditKind::Note => Edit::Note(
                 Tile::new(2, dice.below(3) as i32),
                 dice.pick(&["", "one", "two"]).into(),
@@ -288,18 +295,20 @@ impl Session<'_> {
                     self.rewrite(Timeline::discard_future);
                 }
             }
-            Action::StartFromBuild => self.rewrite(Timeline::start_from_build),
+
             Action::Run { ticks } => self.timeline.seek(now + ticks),
             Action::Seek { percent } => {
                 let (_, end) = self.timeline.span();
                 self.timeline.seek(end * percent / 100);
             }
-            Action::Undo => {
-                self.timeline.in_place(Timeline::undo);
+            Action::Undo { max_replay_ticks } => {
+                self.timeline
+                    .in_place(|timeline| timeline.undo(max_replay_ticks));
                 self.model.undo();
             }
-            Action::Redo => {
-                self.timeline.in_place(Timeline::redo);
+            Action::Redo { max_replay_ticks } => {
+                self.timeline
+                    .in_place(|timeline| timeline.redo(max_replay_ticks));
                 self.model.redo();
             }
         }
@@ -316,13 +325,13 @@ fn gesture_seeds() -> impl Strategy<Value = Vec<u64>> {
     proptest::collection::vec(any::<u64>(), 1..=3)
 }
 
-fn moving_and_undoing() -> impl Strategy<Value = Action> {
+fn moving_and_undoing(patience: &'static [u64]) -> impl Strategy<Value = Action> {
     prop_oneof![
-        2 => (1..40_u64).prop_map(|ticks| Action::Run { ticks }),
-        2 => (0..=100_u64).prop_map(|percent| Action::Seek { percent }),
-        4 => Just(Action::Undo),
-        3 => Just(Action::Redo),
-    ]
+            2 => (1..40_u64).prop_map(|ticks| Action::Run { ticks }),
+            2 => (0..=100_u64).prop_map(|percent| Action::Seek { percent }),
+            4 => select(patience).prop_map(|max_replay_ticks| Action::Undo { max_replay_ticks }),
+    3 => select(patience).prop_map(|max_replay_ticks| Action::Redo { max_replay_ticks }),
+        ]
 }
 
 /// Plays sessions of random actions, and then undoes all of each.
@@ -351,8 +360,11 @@ fn check_sessions(action: impl Strategy<Value = Action>, fluid_names: &[&str]) {
             session.assert_as_the_model_says(action);
         }
         while session.timeline.can_undo() {
-            session.perform(&Action::Undo);
-            session.assert_as_the_model_says(&Action::Undo);
+            let undo = Action::Undo {
+                max_replay_ticks: u64::MAX,
+            };
+            session.perform(&undo);
+            session.assert_as_the_model_says(&undo);
         }
         Ok(())
     });
@@ -362,8 +374,7 @@ fn check_sessions(action: impl Strategy<Value = Action>, fluid_names: &[&str]) {
 
 #[test]
 fn every_edit_with_ticks_seeks_undos_and_redos_between_them() {
-    let action =
-        prop_oneof![2 => gesture_seeds().prop_map(Action::EditAtEnd), 3 => moving_and_undoing()];
+    let action = prop_oneof![2 => gesture_seeds().prop_map(Action::EditAtEnd), 3 => moving_and_undoing(&[u64::MAX])];
     check_sessions(action, &["water", "steam"]);
 }
 
@@ -378,8 +389,8 @@ fn changes_to_the_past_and_to_the_marks_themselves() {
         1 => (0..50_usize, 0..150_u64).prop_map(|(index, tick)| Action::MoveMark { index, tick }),
         1 => (0..50_usize).prop_map(|index| Action::DeleteMark { index }),
         1 => Just(Action::DiscardFuture),
-        1 => Just(Action::StartFromBuild),
-        20 => moving_and_undoing(),
+
+        20 => moving_and_undoing(&[0, u64::MAX]),
     ];
     check_sessions(action, &["water"]);
 }

@@ -21,7 +21,7 @@ fn run_with_edits(budget_bytes: usize) -> (Timeline, Vec<u64>) {
             0 => _ = timeline.make(&[PLACE_PIPE]),
             60 => _ = timeline.make(&[SET_FRICTION]),
             125 => _ = timeline.make(&[SHUT_DRAIN]),
-            170 => timeline.undo(),
+            170 => _ = timeline.make(&[r#"{"flush": [1, 0]}"#]),
             210 => _ = timeline.make(&[r#"{"set": {"solver": "legacy"}}"#]),
             _ => {}
         }
@@ -126,31 +126,6 @@ fn a_moved_mark_is_as_if_it_had_been_made_then() {
 }
 
 #[test]
-fn starting_from_the_build_moves_the_drawing_to_the_start_and_leaves_what_is_scheduled() {
-    let mut early = open(BUILD, AMPLE_BYTES);
-    let mut late = open(BUILD, AMPLE_BYTES);
-    for (tick, edit) in [(70, PLACE_PIPE), (130, SET_FRICTION)] {
-        early.make(&[edit]);
-        late.seek(tick);
-        late.make(&[edit]);
-    }
-    for timeline in [&mut early, &mut late] {
-        timeline.schedule_all(90, vec![timeline.parse(SHUT_DRAIN)]);
-    }
-    late.seek(140);
-    late.start_from_build();
-    assert_eq!(late.span(), (0, 0));
-    let ticks: Vec<u64> = late.marks().iter().map(|mark| mark.event.tick).collect();
-    assert_eq!(ticks, [40, 90, 100]);
-
-    let mut saved = open(&to_text(&late.to_replay()), AMPLE_BYTES);
-    for timeline in [&mut early, &mut late, &mut saved] {
-        timeline.seek(200);
-    }
-    assert_eq!([late.hash(), saved.hash()], [early.hash(); 2]);
-}
-
-#[test]
 fn a_pane_keeps_its_title_its_tuning_and_its_undo_when_another_is_closed() {
     let mut timeline = open(BUILD, AMPLE_BYTES);
     timeline.split(
@@ -183,7 +158,7 @@ fn a_pane_keeps_its_title_its_tuning_and_its_undo_when_another_is_closed() {
         values_by_pane(&timeline),
         [[None, Some(0.02)], [Some(0.02); 2], [None; 2]]
     );
-    timeline.undo();
+    timeline.undo_soon();
     assert_eq!(
         values_by_pane(&timeline),
         [
@@ -192,22 +167,8 @@ fn a_pane_keeps_its_title_its_tuning_and_its_undo_when_another_is_closed() {
             [Some(2.0), None, None]
         ]
     );
-    timeline.undo();
+    timeline.undo_soon();
     assert_eq!(values_by_pane(&timeline), [[None; 3]; 3]);
-}
-
-#[test]
-fn starting_from_the_build_keeps_what_was_rebuilt_after_a_blast() {
-    let mut timeline = open(BUILD, AMPLE_BYTES);
-    let standing = timeline.sim().world().len();
-    timeline.seek(10);
-    timeline.make(&[r#"{"explode": "grenade", "at": [1, 0]}"#]);
-    timeline.seek(20);
-    assert!(timeline.sim().world().len() < standing);
-    timeline.in_place(Timeline::undo);
-    timeline.start_from_build();
-    timeline.seek(30);
-    assert_eq!(timeline.sim().world().len(), standing);
 }
 
 #[test]
@@ -236,8 +197,8 @@ fn undoing_a_split_brings_back_the_closed_pane_with_its_title_and_marks() {
     timeline.split(&[1, 2].map(|was| new_pane(Some(was), solvers[was])));
     rename(&mut timeline, 0, "Kept");
     let after = to_text(&timeline.to_replay());
-    timeline.undo();
+    timeline.undo_soon();
     assert_eq!(to_text(&timeline.to_replay()), before);
-    timeline.redo();
+    timeline.redo_soon();
     assert_eq!(to_text(&timeline.to_replay()), after);
 }

@@ -2,6 +2,7 @@
 
 use super::model::Build;
 use super::{AMPLE_BYTES, BUILD, open};
+use crate::format::to_text;
 use crate::geometry::{Area, Tile};
 use crate::pipes::Solver;
 use crate::sim::{Edit, EditError};
@@ -10,7 +11,6 @@ use crate::tuning::Choice;
 
 const PIPE_AT_20: &str = r#"{"place": {"kind": "pipe", "at": [20, 0]}}"#;
 const TANK_AT_20: &str = r#"{"place": {"kind": "tank", "at": [20, 0]}}"#;
-const REMOVE_AT_20: &str = r#"{"remove": [20, 0]}"#;
 const PIPE_AT_22: &str = r#"{"place": {"kind": "pipe", "at": [22, 0]}}"#;
 
 fn at_tick(tick: u64) -> Timeline {
@@ -36,10 +36,10 @@ fn a_whole_drag_is_taken_back_in_its_build_order_without_a_replay() {
     timeline.edit(drag, timeline.parse(r#"{"remove": [1, 0]}"#), None);
     timeline.seek(35);
     timeline.edit(drag, timeline.parse(r#"{"remove": [2, 0]}"#), None);
-    timeline.undo();
+    timeline.undo_soon();
     assert_eq!(build(&timeline), before);
     assert_eq!(timeline.tick(), 35);
-    timeline.redo();
+    timeline.redo_soon();
     assert_eq!(timeline.sim().world().len(), before.entities.len() - 2);
     assert_eq!(timeline.tick(), 35);
 }
@@ -50,7 +50,7 @@ fn what_a_blast_broke_comes_back() {
     timeline.make(&[r#"{"explode": "grenade", "at": [1, 0]}"#]);
     timeline.seek(5);
     assert_eq!(kind_at(&timeline, 1, 0), None);
-    timeline.in_place(Timeline::undo);
+    timeline.in_place(Timeline::undo_soon);
     assert_eq!(timeline.sim().world().len(), 7);
     assert_eq!(timeline.take_skipped(), []);
 }
@@ -69,9 +69,9 @@ fn undoing_what_has_no_inverse_is_as_if_it_had_never_happened() {
         timeline.seek(30);
         let edited = timeline.hash();
         assert_ne!(edited, untouched.hash(), "{edit}");
-        timeline.in_place(Timeline::undo);
+        timeline.in_place(Timeline::undo_soon);
         assert_eq!(timeline.hash(), untouched.hash(), "{edit}");
-        timeline.in_place(Timeline::redo);
+        timeline.in_place(Timeline::redo_soon);
         assert_eq!(timeline.hash(), edited, "{edit}");
     }
 }
@@ -85,7 +85,7 @@ fn stepping_back_and_forward_does_not_make_undo_skip_a_gesture() {
         timeline.make(&[PIPE_AT_22]);
         timeline.seek(back_to);
         timeline.seek(20);
-        timeline.in_place(Timeline::undo);
+        timeline.in_place(Timeline::undo_soon);
         assert_eq!(
             [kind_at(&timeline, 20, 0), kind_at(&timeline, 22, 0)],
             [Some("pipe"), None]
@@ -98,11 +98,11 @@ fn a_gesture_that_is_still_ahead_can_be_undone_and_redone() {
     let mut timeline = at_tick(20);
     timeline.make(&[PIPE_AT_20]);
     timeline.seek(0);
-    timeline.undo();
+    timeline.undo_soon();
     timeline.seek(25);
     assert_eq!(kind_at(&timeline, 20, 0), None);
     timeline.seek(0);
-    timeline.redo();
+    timeline.redo_soon();
     timeline.seek(25);
     assert_eq!(kind_at(&timeline, 20, 0), Some("pipe"));
 }
@@ -113,7 +113,7 @@ fn a_change_of_a_sources_fluid_is_undone_after_it_has_flowed() {
     timeline.make(&[r#"{"change": [0, 0], "to": {"fluid": "steam"}}"#]);
     timeline.seek(30);
     assert_eq!(timeline.sim().fluid_at(1, 0), "steam");
-    timeline.in_place(Timeline::undo);
+    timeline.in_place(Timeline::undo_soon);
     assert_eq!(timeline.hash(), at_tick(30).hash());
     assert_eq!(timeline.take_skipped(), []);
 }
@@ -130,7 +130,7 @@ fn undoing_a_paste_leaves_the_notes_biters_and_scenery_that_were_there() {
     let before = build(&timeline);
     timeline.make(&[PIPE_AT_20, r#"{"scenery": [[20, 1, 2, 1], [25, 5, 1, 1]]}"#]);
     timeline.seek(10);
-    timeline.in_place(Timeline::undo);
+    timeline.in_place(Timeline::undo_soon);
     assert_eq!(build(&timeline), before);
     assert_eq!(timeline.sim().counts().biters, 1);
 }
@@ -145,7 +145,7 @@ fn undoing_a_biter_takes_that_biter_and_leaves_its_birthplace_alone() {
     timeline.make(&[r#"{"spawn": "small", "at": [20, 0]}"#]);
     timeline.seek(30);
     assert!(timeline.sim().combat().biters().all(|(at, _)| at.x > 22.0));
-    timeline.in_place(Timeline::undo);
+    timeline.in_place(Timeline::undo_soon);
     assert_eq!(timeline.sim().counts().biters, 0);
     assert_eq!(timeline.sim().world().notes.len(), 1);
 }
@@ -181,7 +181,7 @@ fn scheduling_several_edits_is_one_gesture_and_one_step_of_undo() {
             .iter()
             .all(|mark| mark.gesture == scheduled[0].gesture)
     );
-    timeline.undo();
+    timeline.undo_soon();
     assert_eq!(timeline.marks().len(), 2);
     assert!(!timeline.can_undo());
 }
@@ -191,7 +191,7 @@ fn a_gesture_that_was_undone_does_not_harm_what_is_built_before_it() {
     let mut timeline = at_tick(10);
     timeline.make(&[PIPE_AT_20]);
     timeline.seek(20);
-    timeline.undo();
+    timeline.undo_soon();
     timeline.seek(5);
     timeline.make(&[TANK_AT_20]);
     timeline.seek(30);
@@ -200,13 +200,28 @@ fn a_gesture_that_was_undone_does_not_harm_what_is_built_before_it() {
 }
 
 #[test]
-fn a_removal_that_was_undone_leaves_no_fluid_in_a_start_from_the_build() {
-    let mut timeline = at_tick(30);
-    timeline.make(&[r#"{"remove": [1, 0]}"#]);
-    timeline.undo();
-    assert!(timeline.sim().amount_at(1, 0) > 0.0);
-    timeline.start_from_build();
-    assert_eq!(timeline.hash(), at_tick(0).hash());
+fn what_was_undone_is_neither_saved_nor_replayed() {
+    let untouched = at_tick(30);
+    for edit in [
+        r#"{"explode": "nuke", "at": [4, 0]}"#,
+        r#"{"remove": [1, 0]}"#,
+        PIPE_AT_20,
+    ] {
+        for max_replay_ticks in [0, u64::MAX] {
+            let mut timeline = at_tick(10);
+            timeline.make(&[edit]);
+            timeline.seek(30);
+            timeline.in_place(|timeline| timeline.undo(max_replay_ticks));
+            timeline.seek(0);
+            assert_eq!(
+                to_text(&timeline.to_scene()),
+                to_text(&at_tick(0).to_scene()),
+                "{edit}"
+            );
+            timeline.seek(30);
+            assert_eq!(timeline.hash(), untouched.hash(), "{edit}");
+        }
+    }
 }
 
 #[test]
@@ -225,56 +240,15 @@ fn each_pane_gets_its_own_amount_back() {
     let before = amounts(&timeline);
     assert_ne!(before[0], before[1]);
     timeline.make(&[r#"{"remove": [1, 0]}"#]);
-    timeline.in_place(Timeline::undo);
+    timeline.in_place(Timeline::undo_soon);
     assert_eq!(amounts(&timeline), before);
-}
-
-/// Two pipes are built at tick 10 and undone at tick 30, and the timeline is between the two.
-fn between_pipes_and_their_undo() -> Timeline {
-    let mut timeline = at_tick(10);
-    timeline.make(&[PIPE_AT_20, r#"{"place": {"kind": "pipe", "at": [30, 0]}}"#]);
-    timeline.seek(30);
-    timeline.undo();
-    timeline.seek(20);
-    timeline
-}
-
-#[test]
-fn an_undo_that_is_still_ahead_spares_the_tank_that_has_replaced_its_pipe() {
-    let mut timeline = between_pipes_and_their_undo();
-    timeline.make(&[REMOVE_AT_20]);
-    timeline.make(&[TANK_AT_20]);
-    timeline.seek(35);
-    assert_eq!(kind_at(&timeline, 20, 0), Some("tank"));
-    assert_eq!(kind_at(&timeline, 30, 0), None);
-    assert_eq!(timeline.take_skipped(), []);
-
-    timeline.in_place(Timeline::undo);
-    timeline.in_place(Timeline::undo);
-    assert_eq!(build(&timeline), build(&at_tick(35)));
-}
-
-#[test]
-fn an_undo_spares_a_tank_that_is_scheduled_or_moved_to_before_it() {
-    let mut scheduled = between_pipes_and_their_undo();
-    scheduled.schedule_all(20, vec![scheduled.parse(TANK_AT_20)]);
-    let mut moved = between_pipes_and_their_undo();
-    moved.seek(32);
-    let gesture = moved.make(&[TANK_AT_20]);
-    moved.move_marks(gesture, 20);
-    for mut timeline in [scheduled, moved] {
-        timeline.seek(35);
-        assert_eq!(kind_at(&timeline, 20, 0), Some("tank"));
-        assert_eq!(kind_at(&timeline, 30, 0), None);
-        assert_eq!(timeline.take_skipped(), []);
-    }
 }
 
 #[test]
 fn an_edit_that_changes_nothing_leaves_no_mark_and_no_step_and_keeps_redo() {
     let mut timeline = at_tick(10);
     timeline.make(&[PIPE_AT_20]);
-    timeline.undo();
+    timeline.undo_soon();
     let marks = timeline.marks().len();
     for edit in [
         Edit::Clear(Area::between(Tile::new(30, 0), Tile::new(35, 5))),

@@ -44,6 +44,10 @@ impl Canvas<'_> {
         client.set_view(self.view_request(ui, &snapshot, stamp));
 
         self.paint_panes(ui, &snapshot);
+        if !client.shows_this_scene() {
+            // The probes of the scene before must not keep their colours from those of the new one.
+            self.view.map_overlay = overlay::Overlay::default();
+        }
         self.outline_active_pane(ui);
         if self.editor.pointer.is_some() {
             self.decorate_pointer(ui, &snapshot, ghosts.first_refusal.as_deref());

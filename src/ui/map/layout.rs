@@ -155,7 +155,7 @@ mod tests {
                 anchor_top: false,
             };
             let mut layout = PaneLayout::default();
-            let mut view = View::new(false);
+            let mut view = View::new(&crate::storage::Preferences::default());
             layout.update(&space, &mut view, || Some(Area::default()));
 
             let walks = Cell::new(0);

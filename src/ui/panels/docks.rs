@@ -17,7 +17,7 @@ const MIN_MAP_SIDE: f32 = 150.0;
 /// A panel's width or height: the name that it is remembered by, its usual size and its least.
 struct Extent(&'static str, f32, f32);
 
-const SIDE: Extent = Extent("side", 330.0, 300.0);
+const SIDE: Extent = Extent("side", 344.0, 300.0);
 const INSPECTOR: Extent = Extent("inspector", 260.0, 80.0);
 
 fn bottom_extent(tab: BottomTab) -> Extent {

@@ -43,11 +43,21 @@ pub fn tile([x, y]: At) -> Tile {
     Tile::new(x, y)
 }
 
+/// The window's size in points, and its pixels to a point.
+#[derive(Clone, Copy)]
+pub struct Screen(pub [f32; 2], pub f32);
+
+/// No panel needs scrolling.
+const ROOMY: Screen = Screen([1600.0, 1200.0], 1.0);
+/// The least that the layout is made for, at single and at double scale.
+pub const SMALL_SCREENS: [Screen; 2] = [Screen([1280.0, 720.0], 1.0), Screen([1280.0, 720.0], 2.0)];
+
 pub struct TestWindow {
     /// The shell needs the harness's context, so it is `None` while the harness is being built.
     harness: Harness<'static, Option<Shell>>,
     /// Holds the scene files, the preferences and the autosaves.
     folder: Rc<TempDir>,
+    screen: Screen,
     clock_s: f64,
     /// Each keeps one job running until it is dropped.
     endless_jobs: Vec<Sender<()>>,
@@ -70,26 +80,31 @@ impl TestWindow {
 
     /// Opens this text as the file `scene.json`.
     pub fn with_scene(text: &str) -> Self {
+        Self::on_screen(ROOMY, text)
+    }
+
+    pub fn on_screen(screen: Screen, text: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("scene.json"), text).unwrap();
-        Self::start(Rc::new(folder))
+        Self::start(Rc::new(folder), screen)
     }
 
     /// Drops the window without closing it, as a crash would, and starts another on `scene.json`.
     pub fn restart(self) -> Self {
-        let folder = self.folder.clone();
+        let (folder, screen) = (self.folder.clone(), self.screen);
         drop(self);
-        Self::start(folder)
+        Self::start(folder, screen)
     }
 
-    fn start(folder: Rc<TempDir>) -> Self {
+    fn start(folder: Rc<TempDir>, screen: Screen) -> Self {
         let show = |ui: &mut egui::Ui, shell: &mut Option<Shell>| {
             if let Some(shell) = shell {
                 shell.show(ui);
             }
         };
         let mut harness = Harness::builder()
-            .with_size(vec2(1600.0, 1200.0))
+            .with_size(screen.0)
+            .with_pixels_per_point(screen.1)
             .build_ui_state(show, None);
         let environment = Environment {
             folders: Folders::under(folder.path()),
@@ -104,6 +119,7 @@ impl TestWindow {
             clock_s: harness.ctx.input(|input| input.time),
             harness,
             folder,
+            screen,
             endless_jobs: Vec::new(),
             is_held_up: false,
             clipboard: None,
@@ -196,6 +212,12 @@ impl TestWindow {
             .map(|&share| rect.lerp_inside(vec2(share, 0.5)))
             .collect();
         self.drag_on_screen(&points, PointerButton::Primary, Modifiers::NONE);
+    }
+
+    /// Types into whatever has the keyboard, and presses Enter.
+    pub fn type_and_enter(&mut self, text: &str) {
+        self.act(vec![Event::Text(text.to_owned())]);
+        self.press(Key::Enter);
     }
 
     pub fn press(&mut self, key: Key) {
@@ -457,7 +479,15 @@ impl TestWindow {
     #[track_caller]
     fn find(&self, label: &str, has_role: impl Fn(Role) -> bool) -> Rect {
         match self.controls(label, has_role)[..] {
-            [only] => only,
+            [only] => {
+                let screen = self.harness.ctx.content_rect();
+                let rect = only / self.screen.1;
+                assert!(
+                    screen.contains(rect.center()),
+                    "{label:?} is off the screen, at {rect}"
+                );
+                rect
+            }
             ref found => panic!(
                 "{} controls are labelled {label:?} in\n{:#?}",
                 found.len(),

@@ -15,7 +15,7 @@ fn every_action_is_in_a_menu_or_has_a_key() {
         .filter(|action| action.shortcut_text(&ctx).is_none())
         .map(|&action| (action, window.count_controls(action.label())))
         .collect();
-    for menu in ["File", "Edit", "View", "Time", "Lab"] {
+    for menu in ["File", "Edit", "View", "Time", "Order"] {
         window.click(menu);
         missing.retain(|(action, in_panels)| window.count_controls(action.label()) <= *in_panels);
         window.press(Key::Escape);

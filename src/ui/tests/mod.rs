@@ -6,14 +6,17 @@
 mod circuits;
 mod compare;
 mod design;
+mod direct;
 mod draw;
 mod fields;
 mod harness;
+mod jobs;
 mod menus;
 mod paste;
 mod production;
 mod recover;
 mod save;
 mod select;
+mod share;
 mod tune;
 mod undo;

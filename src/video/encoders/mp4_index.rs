@@ -121,3 +121,17 @@ fn patch(mut boxes: &mut [u8], shift: u64, level: u8) -> Option<()> {
     }
     Some(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::level;
+
+    #[test]
+    fn the_level_is_the_lowest_that_allows_the_size_the_frame_rate_and_the_bits() {
+        assert_eq!(level([1280, 720], 30, 500_000), 31);
+        assert_eq!(level([1280, 720], 60, 500_000), 32);
+        assert_eq!(level([1080, 1920], 60, 500_000), 42);
+        assert_eq!(level([1920, 1080], 60, 8_000_000), 50);
+        assert_eq!(level([3840, 2160], 60, 500_000), 52);
+    }
+}

@@ -39,7 +39,7 @@ impl GoalSection {
         tuner: &mut Tuner,
         jobs: &mut Jobs,
     ) {
-        ui.horizontal_wrapped(|ui| wish(ui, line, client, tuner));
+        wish(ui, line, client, tuner);
         if self.asked.take_if(|asked| asked != line).is_some() {
             self.solution.clear();
         }
@@ -128,16 +128,17 @@ impl GoalSection {
 fn wish(ui: &mut Ui, line: &Line, client: &mut Client, tuner: &mut Tuner) {
     ui.spacing_mut().item_spacing.x = 4.0;
     let fluids = client.snapshot().fluids.clone();
-    let list = choice(
-        ui,
-        "fluid of the goal",
-        &line.fluid.label,
-        fluid_options(&fluids),
-    );
+    let options = fluid_options(&fluids);
+    let list = ui
+        .horizontal(|ui| {
+            ui.label("A line of");
+            choice(ui, "fluid of the goal", &line.fluid.label, options)
+        })
+        .inner;
     if let Some(picked) = list.with_help("The fluid that the bench and the sliders are about") {
         tuner.fluid = picked;
     }
-    let mut part = |words: &str, row: &Constant, suffix: &str| {
+    let mut part = |ui: &mut Ui, words: &str, row: &Constant, suffix: &str| {
         let label = ui.label(words);
         let mut value = line.fluid.constant(row, &line.tuning);
         let (min, max) = row.domain.bounds();
@@ -157,7 +158,9 @@ fn wish(ui: &mut Ui, line: &Line, client: &mut Client, tuner: &mut Tuner) {
             tuner.set_in(client, gesture_of(&number), vec![setting]);
         }
     };
-    part("should carry", &goals::FLOW, "/s");
-    part("over", &goals::PIPES, " pipes");
-    part("and overshoot at most", &goals::OVERSHOOT, "%");
+    ui.horizontal(|ui| {
+        part(ui, "should carry", &goals::FLOW, "/s");
+        part(ui, "over", &goals::PIPES, " pipes");
+    });
+    ui.horizontal(|ui| part(ui, "and overshoot at most", &goals::OVERSHOOT, "%"));
 }

@@ -12,7 +12,8 @@ use egui_plot::{HoverPosition, LineStyle, MarkerShape, PlotUi, Points};
 use crate::catalogue::{FluidId, Fluids};
 use crate::lab::{self, Line, Measured, Spacing};
 use crate::numbers;
-use crate::overlay::chart::{self, COLOURS, LINE_WIDTH};
+use crate::overlay::chart::{self, LINE_WIDTH};
+use crate::overlay::to_color32;
 use crate::phrases::capitalised;
 use crate::storage::Cell;
 use crate::tuning::Choice;
@@ -26,6 +27,7 @@ use crate::ui::widgets::buttons::csv_button;
 use crate::ui::widgets::progress::task_progress;
 use crate::ui::widgets::text;
 
+const MAX_FLUIDS: usize = 8;
 const MAX_PLOTTED_PIPES: u32 = 1000;
 /// The lengths at which the solver is really run, in pipes.
 const RUN_LENGTHS: [u32; 8] = [1, 2, 5, 10, 20, 50, 100, 200];
@@ -117,7 +119,7 @@ impl ThroughputTab {
             .filter_map(|&id| subject.fluids.get(id));
         let fluids = [&subject.line.fluid].into_iter().chain(others);
         fluids
-            .take(COLOURS.len())
+            .take(MAX_FLUIDS)
             .map(|fluid| Line::new(&subject.line.tuning, fluid, 1))
             .collect()
     }
@@ -158,9 +160,12 @@ impl ThroughputTab {
                 };
                 lines.iter().map(spacing).collect()
             });
-        for (index, (line, colour)) in lines.iter().zip(COLOURS).enumerate() {
+        for (index, line) in lines.iter().enumerate() {
             ui.horizontal(|ui| {
-                ui.colored_label(colour, format!("{}:", capitalised(&line.fluid.label)));
+                ui.colored_label(
+                    to_color32(line.fluid.colour),
+                    format!("{}:", capitalised(&line.fluid.label)),
+                );
                 if let Some(spacings) = &spacings {
                     ui.strong(spacings[index].to_string());
                 } else if index == 0 {
@@ -258,7 +263,7 @@ fn reference_curves(subject: &Subject<'_>) -> Vec<Series> {
     {
         curves.push(Series::curve(
             "before",
-            COLOURS[0].gamma_multiply(0.6),
+            to_color32(fluid.colour).gamma_multiply(0.6),
             LineStyle::Dashed { length: 7.0 },
             |pipes| lab::predicted_throughput(before, fluid, pipes),
         ));
@@ -270,7 +275,8 @@ fn reference_curves(subject: &Subject<'_>) -> Vec<Series> {
 fn fluid_series(lines: &[Line], runs: &[Measured]) -> Vec<Series> {
     let mut series = Vec::new();
     let mut runs_by_fluid = runs.chunks(RUN_LENGTHS.len());
-    for (line, colour) in lines.iter().zip(COLOURS) {
+    for line in lines {
+        let colour = to_color32(line.fluid.colour);
         let predicted = |pipes| lab::predicted_throughput(&line.tuning, &line.fluid, pipes);
         let mut curve = Series::curve(&line.fluid.label, colour, LineStyle::Solid, predicted);
         let runs = runs_by_fluid.next().unwrap_or_default();

@@ -77,6 +77,7 @@ pub(super) fn show(
     });
     let plot = chart::axes("production", vec2(ui.available_width(), HEIGHT)).include_y(0.0);
     plot.x_axis_formatter(|mark, _| format!("{} s", mark.value))
+        .y_axis_formatter(|mark, _| crate::numbers::rate(mark.value))
         .show(ui, |plot| {
             for line in lines {
                 plot.line(line);

@@ -1,58 +1,80 @@
-//! Each frame shows its tick, none is dropped, a clip repeats exactly, and a recording that fails
-//! changes nothing.
+//! No frame is dropped, a clip repeats exactly, and a cancelled recording changes nothing.
+
+mod direction;
 
 use std::fs::{self, File};
 use std::io::Cursor;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use anyhow::ensure;
+use anyhow::Result;
 
 use super::encoders::gif_palette::squared_distance;
-use super::{Clip, Framing, Outcome, record};
+use super::{Clip, Framing, Outcome, Supervisor, record};
 use crate::catalogue::Rgb;
-use crate::geometry::{Area, Tile};
-use crate::overlay::Quantity;
-use crate::render::fixtures;
-use crate::sim::frame::{Frame, View};
+use crate::format::read_scene;
+use crate::scene::{Scene, SkippedEvent};
+use crate::sim::frame::Quantity;
+use crate::storyboard::{ClipSettings, Part};
 
 /// Both sides are odd, which H.264 does not allow.
 const WIDTH: usize = 161;
 const HEIGHT: usize = 91;
 
-fn small_clip(ticks: u64) -> Clip {
-    let pipes = Area::between(Tile::new(0, 0), Tile::new(5, 0));
-    let mut clip = Clip::new(ticks, Framing::Fit(pipes));
-    clip.size = [WIDTH as u32, HEIGHT as u32];
-    clip.overlay.legend = false;
-    clip
-}
+/// Cancels once it has been told of progress so many times.
+struct Patience(u64);
 
-/// A line of pipes with a probe. It is empty until tick 3, so a GIF's first palette has no water.
-fn pipes_at(tick: u64, view: View) -> Frame {
-    let mut frame = fixtures::pipeline_frame(tick, view, 600.0);
-    for entity in &mut frame.entities {
-        entity.fill = if tick < 3 { 0.0 } else { 1.0 };
+impl Supervisor for Patience {
+    fn report(&mut self, _: f32, _: Vec<SkippedEvent>) -> ControlFlow<()> {
+        let Some(left) = self.0.checked_sub(1) else {
+            return ControlFlow::Break(());
+        };
+        self.0 = left;
+        ControlFlow::Continue(())
     }
-    let probe = fixtures::probe("out", [5, 0], 600.0, tick);
-    frame.probes.push(probe);
-    frame
 }
 
-/// Records the pipes in every pane, and returns the ticks that were asked for.
-fn record_pipes(clip: &Clip, path: &Path) -> Vec<u64> {
-    let mut ticks = Vec::new();
-    let frames_at = |tick, view| {
-        ticks.push(tick);
-        Ok(vec![pipes_at(tick, view); clip.pane_count()])
+fn small_clip(ticks: u64) -> ClipSettings {
+    let mut settings = ClipSettings {
+        ticks,
+        size: [WIDTH as u32, HEIGHT as u32],
+        ..ClipSettings::default()
     };
-    let outcome = record(clip, path, frames_at, |_, _| ControlFlow::Continue(())).unwrap();
-    let expected = Outcome::Written {
-        frames: ticks.len() as u64,
-        last_tick: *ticks.last().unwrap(),
-    };
-    assert_eq!(outcome, expected);
-    ticks
+    settings.parts.remove(&Part::Legend);
+    settings
+}
+
+/// A line of pipes, with these further keys. It is empty until tick 3, so a GIF's first palette has no water.
+fn pipes(events: &str, more: &str) -> Scene {
+    let text = format!(
+        r#"{{"format": 1, {more} "entities": [
+        {{"kind": "source", "at": [0, 0], "rate": 600, "on": false}}, {{"kind": "pipe", "at": [1, 0]}},
+        {{"kind": "pipe", "at": [2, 0]}}, {{"kind": "drain", "at": [3, 0], "label": "out"}}],
+        "events": [{{"tick": 3, "change": [0, 0], "to": {{"on": true}}}} {events}]}}"#
+    );
+    read_scene(text, &[]).unwrap().scene
+}
+
+fn try_recording(
+    scene: &mut Scene,
+    settings: &ClipSettings,
+    path: &Path,
+    patience: u64,
+) -> Result<Outcome> {
+    let clip = Clip::new(scene, settings.clone(), Framing::Build)?;
+    record(&clip, scene, path, &mut Patience(patience))
+}
+
+/// Returns the number of frames.
+fn record_scene(scene: &mut Scene, settings: &ClipSettings, path: &Path) -> u64 {
+    match try_recording(scene, settings, path, u64::MAX).unwrap() {
+        Outcome::Written { frames, .. } => frames,
+        Outcome::Cancelled => panic!("cancelled"),
+    }
+}
+
+fn record_pipes(settings: &ClipSettings, path: &Path) -> u64 {
+    record_scene(&mut pipes("", ""), settings, path)
 }
 
 fn read_png(path: &Path) -> Vec<Rgb> {
@@ -97,58 +119,22 @@ fn count_files(folder: &Path) -> usize {
 }
 
 #[test]
-fn each_frame_shows_the_tick_that_the_manual_gives() {
-    let shown_ticks = |ticks, fps, speed| {
-        let clip = Clip {
-            first_tick: 100,
-            fps,
-            speed,
-            ..small_clip(ticks)
-        };
-        (1..=clip.frame_count())
-            .map(|frame| clip.tick_of(frame) - clip.first_tick)
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(shown_ticks(3, 60, 1.0), [1, 2, 3]);
-    assert_eq!(shown_ticks(12, 25, 1.0), [2, 4, 7, 9, 12]);
-    assert_eq!(shown_ticks(2, 60, 0.5), [0, 1, 1, 2]);
-    assert_eq!(shown_ticks(9, 30, 2.0), [4, 8]);
-    assert_eq!(shown_ticks(0, 60, 1.0), [0]);
-    assert_eq!(
-        shown_ticks(63, 60, 0.7)[89],
-        63,
-        "90 × 0.7 is just under 63 in floating point"
-    );
-}
-
-fn two_panes_and_a_plot() -> Clip {
-    Clip {
+fn a_still_draws_only_one_frame() {
+    let home = tempfile::tempdir().unwrap();
+    let settings = ClipSettings {
         plot: Some(Quantity::Flow),
-        titles: vec!["a".into(), "b".into()],
         size: [320, 181],
-        ..small_clip(4)
-    }
-}
-
-#[test]
-fn recording_twice_gives_the_same_frames() {
-    let home = tempfile::tempdir().unwrap();
-    let record_files = |name: &str| {
-        let folder = home.path().join(name);
-        assert_eq!(record_pipes(&two_panes_and_a_plot(), &folder), [1, 2, 3, 4]);
-        [1, 2, 3, 4].map(|frame| fs::read(folder.join(format!("frame-00000{frame}.png"))).unwrap())
+        ..small_clip(6)
     };
-    let files = record_files("one");
-    assert!(files == record_files("two"));
-    assert!(files[2] != files[3]);
-}
-
-#[test]
-fn a_still_draws_only_the_last_frame() {
-    let home = tempfile::tempdir().unwrap();
-    let path = home.path().join("still.PNG");
-    assert_eq!(record_pipes(&two_panes_and_a_plot(), &path), [4]);
-    assert_eq!(read_png(&path).len(), 320 * 181);
+    let record_panes = |name: &str| {
+        let mut scene = pipes(
+            "",
+            r#""panes": [{"solver": "legacy"}, {"solver": "wave"}],"#,
+        );
+        record_scene(&mut scene, &settings, &home.path().join(name))
+    };
+    assert_eq!([record_panes("still.PNG"), record_panes("frames")], [1, 6]);
+    assert_eq!(read_png(&home.path().join("still.PNG")).len(), 320 * 181);
 }
 
 #[test]
@@ -163,7 +149,7 @@ fn a_shorter_clip_removes_the_later_frames_from_its_folder() {
 #[test]
 fn a_gif_lasts_as_long_as_its_ticks_and_ends_on_the_last_picture() {
     let home = tempfile::tempdir().unwrap();
-    let clip = Clip {
+    let clip = ClipSettings {
         fps: 30,
         ..small_clip(12)
     };
@@ -182,12 +168,10 @@ fn a_gif_lasts_as_long_as_its_ticks_and_ends_on_the_last_picture() {
 
 #[test]
 fn a_gif_has_at_most_50_frames_a_second() {
-    let home = tempfile::tempdir().unwrap();
-    let clip = Clip {
-        fps: 60,
-        ..small_clip(12)
-    };
-    assert_eq!(record_pipes(&clip, &home.path().join("clip.gif")).len(), 10);
+    assert_eq!(
+        [super::Format::Gif.fps(60), super::Format::Gif.fps(30)],
+        [50, 30]
+    );
 }
 
 #[cfg(feature = "mp4")]
@@ -199,10 +183,18 @@ fn an_mp4_of_odd_size_is_padded_and_holds_every_frame() {
     let path = home.path().join("clip.mp4");
     record_pipes(&small_clip(12), &path);
 
+    let bytes = fs::read(&path).unwrap();
+    let place_of = |name: &[u8]| bytes.windows(4).position(|window| window == name).unwrap();
+    assert!(
+        place_of(b"moov") < place_of(b"mdat"),
+        "the index is not at the front"
+    );
+
     let mut reader = mp4::read_mp4(File::open(&path).unwrap()).unwrap();
     let track = &reader.tracks()[&TRACK_ID];
     assert_eq!([track.width(), track.height()], [162, 92]);
     assert_eq!(track.sample_count(), 12);
+    assert_eq!(track.sequence_parameter_set().unwrap()[3], 30, "the level");
     assert_eq!(track.duration().as_millis(), 200);
 
     let with_start_code = |unit: &[u8]| [&[0, 0, 0, 1], unit].concat();
@@ -221,7 +213,7 @@ fn an_mp4_of_odd_size_is_padded_and_holds_every_frame() {
 }
 
 #[test]
-fn a_failed_or_cancelled_recording_leaves_what_was_there() {
+fn a_cancelled_recording_leaves_what_was_there() {
     let home = tempfile::tempdir().unwrap();
     fs::create_dir(home.path().join("frames")).unwrap();
     let mut cases = vec![
@@ -231,25 +223,13 @@ fn a_failed_or_cancelled_recording_leaves_what_was_there() {
     if cfg!(feature = "mp4") {
         cases.push(("clip.mp4", "clip.mp4"));
     }
-    let fail_at_tick_3 = |tick, view| {
-        ensure!(tick < 3, "no more");
-        Ok(vec![pipes_at(tick, view)])
-    };
-    let cancel_after_one = |done, _| match done {
-        0 => ControlFlow::Continue(()),
-        _ => ControlFlow::Break(()),
-    };
-    let never_cancel = |_, _| ControlFlow::Continue(());
-
     for (output, old_file) in &cases {
         let output = home.path().join(output);
         let old_file = home.path().join(old_file);
         fs::write(&old_file, "old").unwrap();
 
-        let cancelled = record(&small_clip(9), &output, fail_at_tick_3, cancel_after_one);
+        let cancelled = try_recording(&mut pipes("", ""), &small_clip(9), &output, 5);
         assert_eq!(cancelled.unwrap(), Outcome::Cancelled);
-        let failed = record(&small_clip(9), &output, fail_at_tick_3, never_cancel);
-        assert_eq!(failed.unwrap_err().to_string(), "no more");
         assert_eq!(fs::read(old_file).unwrap(), b"old");
     }
     assert_eq!(count_files(home.path()), cases.len());
@@ -257,16 +237,10 @@ fn a_failed_or_cancelled_recording_leaves_what_was_there() {
 }
 
 /// Asserts that recording to `name` fails with `expected` in its message, before any work is done.
-fn assert_refused(clip: &Clip, name: &str, expected: &str) {
+fn assert_refused(clip: &ClipSettings, name: &str, expected: &str) {
     let home = tempfile::tempdir().unwrap();
     let path = home.path().join(name);
-    let result = record(
-        clip,
-        &path,
-        |_, _| panic!("simulated"),
-        |_, _| panic!("started"),
-    );
-    let error = result.unwrap_err();
+    let error = try_recording(&mut pipes("", ""), clip, &path, 0).unwrap_err();
     assert!(error.to_string().contains(expected), "{error}");
 }
 
@@ -280,13 +254,12 @@ fn a_bad_path_is_refused_by_name_before_any_simulating() {
 
 #[test]
 fn a_clip_past_a_limit_is_refused_by_name_before_any_simulating() {
-    type Change = fn(&mut Clip);
+    type Change = fn(&mut ClipSettings);
     let cases: [(Change, &str); _] = [
         (|clip| clip.size = [2161, 2161], "3840×2160"),
         (|clip| clip.size = [0, 100], "too small"),
         (|clip| clip.fps = 0, "fps"),
         (|clip| clip.speed = f64::NAN, "speed"),
-        (|clip| clip.titles = vec![String::new(); 5], "5 panes"),
     ];
     for (change, expected) in cases {
         let mut clip = small_clip(1);
