@@ -119,3 +119,32 @@ fn distance_to_line(point: vec2f, start: vec2f, end: vec2f) -> f32 {
     let span = end - start;
     return length(point - start - span * saturate(dot(point - start, span) / dot(span, span)));
 }
+
+// A random number from 0 to 1 for each corner of the square whose top left corner is `cell`.
+fn random_corners(cell: vec2f) -> vec4f {
+    let x = fract((cell.x + vec4f(0.0, 1.0, 0.0, 1.0)) * 0.1031);
+    let y = fract((cell.y + vec4f(0.0, 0.0, 1.0, 1.0)) * 0.0973);
+    let mixed = x * (y + 31.7) + y * (x + 47.3);
+    return fract((x + mixed) * (y + mixed));
+}
+
+// Smooth value noise from 0 to 1, with about one bump to a unit.
+fn noise(point: vec2f) -> f32 {
+    let corners = random_corners(floor(point));
+    let t = fract(point);
+    let weight = t * t * (3.0 - 2.0 * t);
+    let rows = mix(corners.xz, corners.yw, weight.x);
+    return mix(rows.x, rows.y, weight.y);
+}
+
+// Noise with finer noise on it.
+fn rough_noise(point: vec2f) -> f32 {
+    // The finer is turned, so that the two grids do not line up.
+    let turned = vec2f(1.7 * point.x - 1.3 * point.y, 1.3 * point.x + 1.7 * point.y);
+    return 0.65 * noise(point) + 0.35 * noise(turned + 7.3);
+}
+
+// The glow of something hot: dull red just above 0, through orange and yellow, to white at about 1.3.
+fn incandescence(heat: f32) -> vec3f {
+    return saturate(vec3f(heat * 2.7, heat * 1.25 - 0.17, heat * 1.35 - 0.8));
+}

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use super::Basin;
 use super::particle::{Particle, SPACING};
 
@@ -13,7 +15,22 @@ pub(crate) struct Picture {
     pub walls: Arc<Vec<bool>>,
     /// The distance between particles at rest.
     pub spacing: f32,
+    /// In cells a tick: the speed of a fall from the basin's full height.
+    pub fall_speed: f32,
     pub drops: Vec<DropView>,
+}
+
+impl Picture {
+    /// Puts each drop where it was a part of a tick ago.
+    pub fn draw_back(&mut self, lag_ticks: f32) {
+        let size = Vec2::new(self.columns as f32, self.rows as f32);
+        for drop in &mut self.drops {
+            let step = Vec2::from(drop.velocity) * self.fall_speed * lag_ticks;
+            drop.position = (Vec2::from(drop.position) - step)
+                .clamp(Vec2::ZERO, size)
+                .into();
+        }
+    }
 }
 
 /// One particle, laid out for the GPU.
@@ -40,6 +57,7 @@ impl Basin {
             rows: self.walls.rows as u32,
             walls: Arc::clone(&self.walls.drawn),
             spacing: SPACING,
+            fall_speed: self.fall_speed(),
             drops: self.particles.iter().map(view).collect(),
         }
     }

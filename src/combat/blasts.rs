@@ -24,7 +24,7 @@ const NUKE: Splash = Splash {
 };
 const NUKE_PROJECTILES: usize = 2000;
 const NUKE_RADIUS_TILES: f64 = 35.0;
-const FRONT_TILES_PER_TICK: f64 = 0.5;
+pub(super) const FRONT_TILES_PER_TICK: f64 = 0.5;
 /// Stepping by the golden angle spreads the projectiles evenly, so nothing survives in a gap.
 const GOLDEN_ANGLE_TURNS: f64 = 0.381_966_011_250_105_1;
 

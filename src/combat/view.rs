@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2};
 
 use super::Combat;
 use super::biters::Biter;
-use super::blasts::ActiveBlast;
+use super::blasts::{ActiveBlast, FRONT_TILES_PER_TICK};
 use super::flames::{FIRE_LIFE_TICKS, Fire, Stream};
 use super::point::with_point;
 use crate::geometry::Area;
@@ -31,6 +31,8 @@ pub(crate) struct BiterView {
     pub position: Vec2,
     /// The unit vector along which it faces.
     pub heading: Vec2,
+    /// In tiles a tick.
+    pub velocity: Vec2,
     /// From 0 for a small biter to 3 for a behemoth.
     pub size: u8,
     /// The share of its health that is left.
@@ -46,6 +48,7 @@ pub(crate) struct StreamView {
     pub to: Vec2,
     /// From 0 at the turret to 1 on landing.
     pub progress: f32,
+    pub flight_ticks: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +70,35 @@ pub(crate) struct BlastView {
     pub reach: f32,
     /// From 0 at the flash to 1 when the scorch mark is gone.
     pub age: f32,
+    pub life_ticks: f32,
+}
+
+impl BlastView {
+    pub fn age_ticks(&self) -> f32 {
+        self.age * self.life_ticks
+    }
+}
+
+impl CombatView {
+    /// Puts everything as it was a part of a tick ago.
+    pub fn draw_back(&mut self, lag_ticks: f32) {
+        let take_back =
+            |value: &mut f32, per_tick: f32| *value = (*value - per_tick * lag_ticks).max(0.0);
+        for biter in &mut self.biters {
+            biter.position -= biter.velocity * lag_ticks;
+            take_back(&mut biter.stride, biter.velocity.length());
+        }
+        for stream in &mut self.streams {
+            take_back(&mut stream.progress, stream.flight_ticks.recip());
+        }
+        for fire in &mut self.fires {
+            take_back(&mut fire.age, f32::from(FIRE_LIFE_TICKS).recip());
+        }
+        for blast in &mut self.blasts {
+            take_back(&mut blast.front, FRONT_TILES_PER_TICK as f32);
+            take_back(&mut blast.age, blast.life_ticks.recip());
+        }
+    }
 }
 
 impl Combat {
@@ -129,6 +161,7 @@ impl Viewport {
         self.shows(biter.position, 0.0).then(|| BiterView {
             position: self.to_local(biter.position),
             heading: biter.heading,
+            velocity: biter.velocity().as_vec2(),
             size: biter.size.rank(),
             health: biter.health / biter.size.health(),
             stride: biter.stride,
@@ -141,6 +174,7 @@ impl Viewport {
             from: self.to_local(stream.from),
             to: self.to_local(stream.to),
             progress: f32::from(stream.age_ticks) / f32::from(stream.flight_ticks),
+            flight_ticks: stream.flight_ticks.into(),
         })
     }
 
@@ -160,6 +194,7 @@ impl Viewport {
                 front: blast.front_tiles() as f32,
                 reach: reach as f32,
                 age: f32::from(blast.age_ticks) / f32::from(blast.kind.life_ticks()),
+                life_ticks: blast.kind.life_ticks().into(),
             })
     }
 }

@@ -47,6 +47,7 @@ pub(crate) const EXAMPLES: &[Example] = examples! {
         "welcome",
         "refinery",
         "unfair-tee",
+        "directed-tee",
         "unfair-refineries",
         "throughput-by-length",
         "undergrounds",

@@ -122,6 +122,21 @@ fn the_unfair_tee_favours_the_older_arm() {
 }
 
 #[test]
+fn the_meters_of_the_directed_tee_fall_with_the_flow_when_its_pump_stops() {
+    let mut scene = open("directed-tee");
+    scene
+        .run_to(300)
+        .assert_flows(0, &[("left", 270.0), ("right", 30.0)]);
+    assert!(scene.probe_in(0, "left").meter_per_s > 260.0);
+
+    let stopped = scene.run_to(306).probe_in(0, "left");
+    assert!(
+        stopped.meter_per_s < 10.0 && stopped.flow_per_s > 200.0,
+        "{stopped:?}"
+    );
+}
+
+#[test]
 fn throughput_falls_with_length() {
     let expected = [
         ("1 pipe", 1200.0),
@@ -257,6 +272,10 @@ fn the_wall_holds_for_as_long_as_it_has_oil() {
     let mut scene = open("flamethrower-wall");
     let held = scene.run_to(1200).sim().combat().stats();
     assert!(held.killed > 120 && held.through == 0, "{held:?}");
+    assert!(
+        (60.0..=120.0).contains(&scene.probe_in(0, "pumped").flow_per_s),
+        "ten turrets burn at most 120/s"
+    );
     let dry = scene
         .edit(r#"{"change": [-30, 2], "to": {"on": false}}"#)
         .run_to(4800)

@@ -42,6 +42,10 @@ const SPAWNER_BLOOD: Material = Material::Liquid([138, 34, 92]);
 const EARTH: Material = Material::Rubble([124, 104, 84]);
 const STEEL: Material = Material::Rubble([150, 158, 170]);
 
+pub(super) fn is_blood(colour: [u8; 3]) -> bool {
+    [BITER_BLOOD, SPAWNER_BLOOD].contains(&Material::Liquid(colour))
+}
+
 const SPLASH: Jet = Jet {
     weight: 1,
     material: BITER_BLOOD,

@@ -17,6 +17,7 @@ mod emitter;
 mod jets;
 mod params;
 mod pool;
+mod puddles;
 mod saved;
 mod sprites;
 #[cfg(test)]
@@ -30,7 +31,8 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use burst::{Burst, BurstKind};
 pub(crate) use params::{LIMIT, Params};
-pub(crate) use sprites::Sprite;
+pub(crate) use puddles::Puddle;
+pub(crate) use sprites::{Sprite, SpriteShape};
 
 use crate::geometry::{Area, Tile};
 use crate::keyed::Key;

@@ -38,6 +38,7 @@ pub(crate) fn empty_frame(tick: u64, view: View) -> Frame {
         fluids: vec![("water".into(), WATER)],
         caption: None,
         particles: Vec::new(),
+        puddles: Vec::new(),
         particle_chunks: Vec::new(),
         combat: Default::default(),
         basins: Vec::new(),
@@ -158,6 +159,7 @@ pub(crate) fn half_full_basin(at: Tile) -> BasinView {
             rows: ROWS,
             walls: Arc::new(walls),
             spacing: 0.5,
+            fall_speed: 1.0,
             drops,
         },
     }

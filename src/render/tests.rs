@@ -202,7 +202,9 @@ fn every_state_and_effect_changes_the_picture() {
         height: 0.0,
         radius: 0.2,
         colour: [200, 0, 0, 255],
-        shape: Sprite::DROP,
+        shape: crate::particles::SpriteShape::Drop,
+        velocity: glam::Vec3::ZERO,
+        throw: Vec2::X,
         variant: 0,
     };
     let flying_drop = Sprite {
@@ -212,6 +214,7 @@ fn every_state_and_effect_changes_the_picture() {
     let biter = BiterView {
         position: centre,
         heading: Vec2::X,
+        velocity: Vec2::ZERO,
         size: 1,
         health: 1.0,
         stride: 0.0,
@@ -229,12 +232,14 @@ fn every_state_and_effect_changes_the_picture() {
         from: centre - 3.0,
         to: centre,
         progress: 0.8,
+        flight_ticks: 20.0,
     };
     let blast = BlastView {
         centre,
         front: 2.0,
         reach: 6.0,
         age: 0.1,
+        life_ticks: 240.0,
     };
     let changes: [&dyn Fn(&mut Frame); _] = [
         &|_| {},

@@ -66,11 +66,19 @@ impl Probe {
         self.flow_per_s_up_to(self.history.len() - 1, ticks)
     }
 
-    /// What a meter shows at a reading. It averages over so many ticks, but if that is short it drops to nothing as
-    /// soon as the flow has stopped for half as long.
+    /// What a meter shows at a reading: the mean over so many ticks. If those are few, it follows at once a flow that has
+    /// dropped far below any dip of the ticks before them, since that is a stop and no gap between pulses.
     fn meter_per_s(&self, index: usize, ticks: usize) -> f64 {
-        if ticks == METER_TICKS && self.flow_per_s_up_to(index, ticks / 2) == 0.0 {
-            return 0.0;
+        /// A flow that rings goes back and forth in two ticks.
+        const GLANCE_TICKS: usize = 2;
+        if ticks == METER_TICKS
+            && let Some(first) = index.checked_sub(2 * ticks)
+        {
+            let glance_at = |index| self.flow_per_s_up_to(index, GLANCE_TICKS);
+            let now = glance_at(index);
+            if (first..=first + ticks).all(|before| now.abs() < 0.5 * glance_at(before).abs()) {
+                return now;
+            }
         }
         self.flow_per_s_up_to(index, ticks)
     }

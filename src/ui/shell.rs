@@ -264,6 +264,7 @@ impl Shell {
         match notice {
             Notice::Done(Outcome::Deleted) => self.editor.selection = None,
             Notice::Done(Outcome::Cut(stamp)) => {
+                self.editor.unshared_copy = self.editor.unconfirmed_cut.take();
                 self.editor.hold_copy(stamp, &self.client.snapshot().fluids)
             }
             Notice::Done(Outcome::Transformed(area)) => self.editor.selection = Some(area),

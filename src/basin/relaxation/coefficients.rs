@@ -9,14 +9,14 @@
 //! the fluid behaves alike at any radius.
 
 use crate::basin::params::{Params, STANDARD_GRAVITY};
-use crate::basin::particle::{PER_CELL, SPACING};
-use crate::basin::scalar::{fast_max, fast_min};
+use crate::basin::particle::{PER_CELL, Particle, SPACING};
+use crate::basin::scalar::{fast_max, fast_min, floor_index};
 use crate::basin::walls::Walls;
 
 /// To withstand a fall, the squared speed of sound at stiffness 1 is at least this many times
 /// gravity times the basin's height.
 const SOUND_PER_HEIGHT: f32 = 5.0;
-/// To bear the fluid's weight, it is also at least this many times gravity times the mean depth.
+/// To bear the fluid's weight, it is also at least this many times gravity times its [`felt_depth`].
 const SOUND_PER_DEPTH: f32 = 36.0;
 /// A lower basin counts as this high.
 const MIN_ROWS: usize = 140;
@@ -116,13 +116,13 @@ impl LatticeSums {
 }
 
 impl Coefficients {
-    pub fn new(params: &Params, walls: &Walls, particle_count: usize) -> Self {
+    pub fn new(params: &Params, walls: &Walls, particles: &[Particle]) -> Self {
         let radius = params.radius_cells;
         // Sound may travel this many cells in a substep.
         let max_travel = COURANT_NUMBER * radius * (radius / SMALL_RADIUS_CELLS).min(1.0)
             / params.rest_density.max(1.0);
         let sound_per_tick =
-            wanted_speed_of_sound(params, walls, particle_count).min(MAX_SUBSTEPS * max_travel);
+            wanted_speed_of_sound(params, walls, particles).min(MAX_SUBSTEPS * max_travel);
         let substeps = (sound_per_tick / max_travel).ceil();
         let sound = sound_per_tick / substeps;
         let sound_squared = sound * sound;
@@ -164,12 +164,24 @@ impl Coefficients {
 }
 
 /// The speed of sound that keeps the fluid from being visibly squeezed, in cells a tick.
-fn wanted_speed_of_sound(params: &Params, walls: &Walls, particle_count: usize) -> f32 {
+fn wanted_speed_of_sound(params: &Params, walls: &Walls, particles: &[Particle]) -> f32 {
     let height = walls.rows.max(MIN_ROWS) as f32;
-    let mean_depth = particle_count as f32 / (PER_CELL as usize * walls.columns) as f32;
-    let length = (SOUND_PER_HEIGHT * height).max(SOUND_PER_DEPTH * mean_depth);
+    let length = (SOUND_PER_HEIGHT * height).max(SOUND_PER_DEPTH * felt_depth(walls, particles));
     let load = params.gravity.max(STANDARD_GRAVITY) * length;
     (params.stiffness * load).sqrt()
+}
+
+/// The depth of the column that a particle stands in, as a mean over the particles, in cells.
+///
+/// A mean over the floor would call dammed water shallow. Too soft for its weight, that water would be squeezed like a
+/// spring, and would leap off the wall behind it when the dam went.
+fn felt_depth(walls: &Walls, particles: &[Particle]) -> f32 {
+    let mut counts = vec![0_u64; walls.columns];
+    for particle in particles {
+        counts[floor_index(particle.position[0])] += 1;
+    }
+    let squares: u64 = counts.iter().map(|count| count * count).sum();
+    squares as f32 / (PER_CELL as usize * particles.len().max(1)) as f32
 }
 
 impl DensityTerm {

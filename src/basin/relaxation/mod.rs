@@ -72,7 +72,7 @@ impl RelaxationSolver {
         start: Start,
     ) -> Stats {
         let count = particles.len();
-        let coefficients = Coefficients::new(params, walls, count);
+        let coefficients = Coefficients::new(params, walls, particles);
         let substeps = coefficients.substeps as f32;
         let per_substep = particles.drain(..).map(|particle| Particle {
             velocity: particle.velocity.map(|speed| speed / substeps),

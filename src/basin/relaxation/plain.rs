@@ -166,7 +166,7 @@ fn the_tuned_substep_equals_the_plain_one() {
             .collect();
         let count = particles.len();
         let tuning = Tuning::default().with(&RADIUS, (0.8 + 1.2 * random(6, 0)).into());
-        let coefficients = Coefficients::new(&Params::from(&tuning), &walls, count);
+        let coefficients = Coefficients::new(&Params::from(&tuning), &walls, &particles);
 
         let mut solver = RelaxationSolver::default();
         solver.load(&coefficients, &walls, particles.iter().copied());

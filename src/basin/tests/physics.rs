@@ -254,3 +254,26 @@ fn substeps_follow_the_speed_until_the_limiter_takes_over() {
         [false, false, false, true]
     );
 }
+
+#[test]
+fn dammed_water_leaves_no_void_along_the_wall_behind_it_when_the_dam_goes() {
+    for params in both_solvers() {
+        let mut basin = Basin::new(50, 45);
+        draw_walls(&mut basin, |x, _| (14..16).contains(&x));
+        basin.pour(cells(0, 13, 14, 32), u32::MAX);
+        run(&mut basin, &params, 60);
+        draw_walls(&mut basin, |_, _| false);
+        for tick in 61..=100 {
+            run(&mut basin, &params, 1);
+            for top in [28.0, 32.0, 36.0, 40.0] {
+                // At rest 16 particles lie in these four cells.
+                let count = count_where(&basin, |x, y| x < 1.0 && (top..top + 4.0).contains(&y));
+                assert!(
+                    count >= 8,
+                    "{:?}: {count} below row {top} at tick {tick}",
+                    params.solver
+                );
+            }
+        }
+    }
+}

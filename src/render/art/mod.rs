@@ -53,10 +53,14 @@ pub(super) fn draw_frame(
     }
     for view in &frame.basins {
         let colour = palette.fluid(view.colour);
-        basin::draw_inside(canvas, view, colour, frame.view.basin_shading);
+        basin::draw_inside(
+            canvas,
+            view,
+            colour,
+            frame.view.basin_shading,
+            animation.clock_ticks(),
+        );
     }
-    for sprite in &frame.particles {
-        particles::draw(canvas, sprite);
-    }
+    particles::draw_all(canvas, frame);
     combat::draw(canvas, &frame.combat, animation.clock_ticks());
 }

@@ -27,6 +27,8 @@ pub(crate) enum Layer {
     Scorch,
     /// Particles that have landed.
     Stains,
+    PuddleEdges,
+    Puddles,
     /// What lies flat under the entities, such as underground links.
     Floor,
     Pipes,
@@ -39,8 +41,12 @@ pub(crate) enum Layer {
     Buildings,
     ParticleShadows,
     Biters,
+    /// The light of fires, on all that is below.
+    Glows,
+    Smoke,
     Flames,
     AirborneParticles,
+    Fireballs,
     Blasts,
     /// Signs that nothing may hide, such as health bars.
     Badges,
@@ -60,6 +66,9 @@ impl Layer {
             Self::Floor | Self::Buildings | Self::Badges => Shader::Shape,
             Self::Pipes => Shader::Pipe,
             Self::BasinLiquid => Shader::Liquid,
+            Self::PuddleEdges | Self::Puddles => Shader::Puddle,
+            Self::Glows => Shader::Glow,
+            Self::Smoke | Self::Fireballs => Shader::Billow,
             Self::Biters => Shader::Biter,
             Self::Flames => Shader::Flame,
             Self::Blasts => Shader::Blast,
@@ -155,6 +164,15 @@ impl Canvas {
 
     pub fn centre_of(&self, tile: Tile) -> Vec2 {
         (tile.centre() - self.viewport.origin.corner()).as_vec2()
+    }
+
+    /// Where a point is in noise that is fixed to the map. That repeats, to keep its numbers small.
+    pub fn in_noise(&self, point: Vec2) -> Vec2 {
+        const PERIOD_TILES: f64 = 1024.0;
+        let on_map = self.viewport.origin.corner() + point.as_dvec2();
+        (on_map + PERIOD_TILES / 2.0)
+            .rem_euclid(glam::DVec2::splat(PERIOD_TILES))
+            .as_vec2()
     }
 
     pub fn bounds_of(&self, area: Area) -> Bounds {

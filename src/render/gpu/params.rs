@@ -83,6 +83,8 @@ pub(crate) struct ParticleParams {
     pub raggedness: f32,
     /// The strength of the highlight, from 0 to 1.
     pub shine: f32,
+    /// From 0 for an oval to about 1 for a drop with a tail towards -x.
+    pub taper: f32,
 }
 
 impl From<ParticleParams> for Params {
@@ -93,6 +95,7 @@ impl From<ParticleParams> for Params {
             particle.is_ember.into(),
             particle.raggedness,
             particle.shine,
+            particle.taper,
         ])
     }
 }
@@ -111,15 +114,35 @@ impl From<BiterParams> for Params {
 
 /// For `shaders/flame.wgsl`.
 pub(crate) struct FlameParams {
-    /// How far the flicker has come.
-    pub phase: f32,
+    /// Where its centre is in the turbulence, along the quad's axes.
+    pub turbulence_origin: Vec2,
     /// At about 1 the core starts to turn white.
     pub peak_heat: f32,
 }
 
 impl From<FlameParams> for Params {
     fn from(flame: FlameParams) -> Self {
-        Self::pack([flame.phase, flame.peak_heat])
+        Self::pack([
+            flame.turbulence_origin.x,
+            flame.turbulence_origin.y,
+            flame.peak_heat,
+        ])
+    }
+}
+
+/// For `shaders/billow.wgsl`.
+pub(crate) struct BillowParams {
+    /// From 0 for smoke to about 1 for a ball of fire.
+    pub heat: f32,
+    /// How far its lumps have rolled upwards.
+    pub roll: f32,
+    /// Any number from 0 to 1.
+    pub variant: f32,
+}
+
+impl From<BillowParams> for Params {
+    fn from(billow: BillowParams) -> Self {
+        Self::pack([billow.heat, billow.roll, billow.variant])
     }
 }
 
@@ -128,9 +151,8 @@ pub(crate) struct BlastParams {
     pub ring_radius: f32,
     pub ring_width: f32,
     pub ring_strength: f32,
-    pub fireball_strength: f32,
-    pub fireball_radius: f32,
-    pub billow_phase: f32,
+    pub flash_strength: f32,
+    pub flash_radius: f32,
 }
 
 impl From<BlastParams> for Params {
@@ -139,9 +161,8 @@ impl From<BlastParams> for Params {
             blast.ring_radius,
             blast.ring_width,
             blast.ring_strength,
-            blast.fireball_strength,
-            blast.fireball_radius,
-            blast.billow_phase,
+            blast.flash_strength,
+            blast.flash_radius,
         ])
     }
 }
@@ -150,11 +171,38 @@ impl From<BlastParams> for Params {
 pub(crate) struct ScorchParams {
     /// Any number from 0 to 1, which varies the outline.
     pub variant: f32,
+    /// Of its cracks, from 0 to about 1.
+    pub heat: f32,
+    /// The share of its radius that has been burnt so far.
+    pub spread: f32,
+    /// How many clods of earth span its radius.
+    pub grains: f32,
 }
 
 impl From<ScorchParams> for Params {
     fn from(scorch: ScorchParams) -> Self {
-        Self::pack([scorch.variant])
+        Self::pack([scorch.variant, scorch.heat, scorch.spread, scorch.grains])
+    }
+}
+
+/// For `shaders/puddle.wgsl`.
+pub(crate) struct PuddleParams {
+    /// It may be off by any distance that is the same for its neighbours.
+    pub centre_on_map: Vec2,
+    /// How far it is drawn beyond its outline.
+    pub edge_width: f32,
+    /// From 0 when dry to 1.
+    pub gloss: f32,
+}
+
+impl From<PuddleParams> for Params {
+    fn from(puddle: PuddleParams) -> Self {
+        Self::pack([
+            puddle.centre_on_map.x,
+            puddle.centre_on_map.y,
+            puddle.edge_width,
+            puddle.gloss,
+        ])
     }
 }
 
@@ -180,10 +228,13 @@ impl From<ImageParams> for Params {
 /// For `shaders/liquid.wgsl`.
 pub(crate) struct LiquidParams {
     pub texel_width: f32,
+    /// Whether the texture holds light and foam, and not colours.
+    pub looks_real: bool,
+    pub seconds: f32,
 }
 
 impl From<LiquidParams> for Params {
     fn from(liquid: LiquidParams) -> Self {
-        Self::pack([liquid.texel_width])
+        Self::pack([liquid.texel_width, liquid.looks_real.into(), liquid.seconds])
     }
 }

@@ -43,6 +43,9 @@ pub(crate) enum Shader {
     Flame,
     Blast,
     Scorch,
+    Puddle,
+    Glow,
+    Billow,
     Image,
     Liquid,
 }
@@ -60,7 +63,10 @@ impl Shader {
             | Self::Biter
             | Self::Flame
             | Self::Blast
-            | Self::Scorch => None,
+            | Self::Scorch
+            | Self::Puddle
+            | Self::Glow
+            | Self::Billow => None,
         }
     }
 
@@ -76,6 +82,9 @@ impl Shader {
             Self::Flame => include_str!("../../../shaders/flame.wgsl"),
             Self::Blast => include_str!("../../../shaders/blast.wgsl"),
             Self::Scorch => include_str!("../../../shaders/scorch.wgsl"),
+            Self::Puddle => include_str!("../../../shaders/puddle.wgsl"),
+            Self::Glow => include_str!("../../../shaders/glow.wgsl"),
+            Self::Billow => include_str!("../../../shaders/billow.wgsl"),
             Self::Image => include_str!("../../../shaders/image.wgsl"),
             Self::Liquid => include_str!("../../../shaders/liquid.wgsl"),
         };

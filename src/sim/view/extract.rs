@@ -134,6 +134,7 @@ impl Simulation {
             particles: self
                 .particles
                 .sprites(area, view.pixels_per_tile, self.tick),
+            puddles: self.particles.puddles(area, self.tick),
             particle_chunks: self.particles.chunks(area),
             combat: self.combat.view(area),
         };

@@ -9,7 +9,7 @@ use crate::basin::Picture;
 use crate::catalogue::{FluidId, Fluids, Look, Module, Quality, Recipe, Rgb};
 use crate::combat::CombatView;
 use crate::geometry::{Area, Direction, Pose, Size, Tile};
-use crate::particles::Sprite;
+use crate::particles::{Puddle, Sprite};
 use crate::world::WireColour;
 
 /// What a frame is asked to hold.
@@ -98,6 +98,7 @@ pub(crate) struct Frame {
     /// The caption that is up at this tick.
     pub caption: Option<Arc<str>>,
     pub particles: Vec<Sprite>,
+    pub puddles: Vec<Puddle>,
     /// The particle chunks in use, each with its live count.
     pub particle_chunks: Vec<(Area, u32)>,
     pub combat: CombatView,

@@ -83,12 +83,18 @@ pub(crate) fn copy_selection(
         return;
     };
     let snapshot = client.snapshot().clone();
-    ctx.copy_text(CLIPBOARD_PLACEHOLDER.to_owned());
-    editor.unshared_copy = Some((client.ask(Query::Build), area));
+    let copy = Some((client.ask(Query::Build), area));
     match mode {
-        CopyMode::Copy => editor.hold_copy(Stamp::copy(&snapshot.world, area), &snapshot.fluids),
+        CopyMode::Copy => {
+            ctx.copy_text(CLIPBOARD_PLACEHOLDER.to_owned());
+            editor.unshared_copy = copy;
+            editor.hold_copy(Stamp::copy(&snapshot.world, area), &snapshot.fluids);
+        }
         // The hand is filled once the simulation says that the cut was made.
-        CopyMode::Cut => client.change(Change::Cut(area)),
+        CopyMode::Cut => {
+            editor.unconfirmed_cut = copy;
+            client.change(Change::Cut(area));
+        }
     }
 }
 

@@ -13,12 +13,13 @@ use crate::ui::widgets::buttons::tab_button;
 
 /// The map keeps at least this much each way, in points.
 const MIN_MAP_SIDE: f32 = 150.0;
+/// The share of the side panel that the inspector usually takes.
+const INSPECTOR_SHARE: f32 = 0.48;
 
 /// A panel's width or height: the name that it is remembered by, its usual size and its least.
 struct Extent(&'static str, f32, f32);
 
 const SIDE: Extent = Extent("side", 344.0, 300.0);
-const INSPECTOR: Extent = Extent("inspector", 260.0, 80.0);
 
 fn bottom_extent(tab: BottomTab) -> Extent {
     let usual = match tab {
@@ -78,7 +79,7 @@ pub(crate) fn show_side(ui: &mut Ui, tabs: &mut Tabs, cx: &mut TabContext<'_>) {
         ui.separator();
         let has_options = tool_options::has_any(&cx.editor.hand);
         if has_options || cx.editor.selection.is_some() {
-            INSPECTOR.show(
+            Extent("inspector", ui.available_height() * INSPECTOR_SHARE, 80.0).show(
                 ui,
                 |name| Panel::bottom(name).frame(egui::Frame::NONE),
                 1,

@@ -30,6 +30,8 @@ pub(crate) struct Editor {
     pub wants_clipboard: bool,
     /// A copy that is still to be put on that clipboard: the build as it was then, and the area.
     pub unshared_copy: Option<(Answer<Scene>, Area)>,
+    /// Becomes that once the simulation has made the cut.
+    pub unconfirmed_cut: Option<(Answer<Scene>, Area)>,
     /// The last entity of each kind that was held, by the kind's name.
     last_held: BTreeMap<&'static str, Entity>,
 }

@@ -125,8 +125,9 @@ fn one_choice_fills_every_slot_and_can_be_shared_with_the_machines_of_a_recipe()
 
 #[test]
 fn the_links_of_a_selected_pipe_are_shown_while_paused() {
-    let window = inspecting(
+    let mut window = inspecting(
         r#"{"kind": "pipe", "at": [0, 0], "amount": 80}, {"kind": "pipe", "at": [1, 0]}"#,
     );
+    window.click("Next tick");
     assert!(window.shows("last speed"));
 }

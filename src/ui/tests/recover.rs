@@ -23,7 +23,7 @@ fn the_next_window_recovers_an_autosave_as_unsaved_work() {
     let mut window = with_autosaved_pipes().restart();
     window.click("Recover");
     assert_eq!(window.tiles_of("pipe").len(), 3);
-    assert_eq!(window.shell().title(), "scene * - Fluidbox");
+    assert_eq!(window.shell().title(), "scene.json * - Fluidbox");
     // It is still not saved, so a second crash must not lose it either.
     assert!(window.restart().shows(QUESTION));
 }

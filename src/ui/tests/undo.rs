@@ -78,8 +78,7 @@ fn one_drag_of_a_marks_tick_is_one_step_of_undo() {
     let mut window =
         TestWindow::with_scene(r#"{"format": 1, "events": [{"tick": 50, "remove": [0, 0]}]}"#);
     window.press(Key::M);
-    let description = window.snapshot().time.marks[0].description.clone();
-    window.drag_number(&description, &[20.0, 40.0, 60.0]);
+    window.drag_number("Remove [0, 0]", &[20.0, 40.0, 60.0]);
     assert!(window.snapshot().time.marks[0].tick > 50);
     window.undo();
     assert_eq!(window.snapshot().time.marks[0].tick, 50);

@@ -9,9 +9,9 @@ use std::ops::{Add, Mul};
 use glam::Vec2;
 
 use crate::basin::Picture;
-use crate::catalogue::Rgb;
+
 use crate::render::gpu::canvas::Image;
-use crate::render::palette::{BLACK, Ramp, WHITE, mix};
+use crate::render::palette::Ramp;
 use crate::sim::frame::BasinShading;
 
 /// The density at which the surface lies, as a share of the density at rest.
@@ -21,6 +21,8 @@ const SURFACE_ALPHA: f32 = 127.5;
 const MAX_TEXELS_PER_SIDE: f32 = 1024.0;
 /// How many texels span the distance between two drops at rest, where the zoom allows.
 const TEXELS_PER_SPACING: f32 = 1.1;
+/// Smooth flow has no more churn than this.
+const CALM_CHURN: f32 = 0.035;
 const BLUR_PASSES: usize = 2;
 
 /// How fast light fades in the liquid, for each height of the basin that it passes through.
@@ -48,14 +50,17 @@ struct Texel {
     density: f32,
     /// The mean pressure under the pressure shading, and the mean speed under any other.
     value: f32,
+    /// The standard deviation of its drops' velocities.
+    churn: f32,
 }
 
 /// What is gathered for a texel and blurred with its neighbours.
 #[derive(Clone, Copy, Default)]
 struct Sums {
     density: f32,
-    /// The value of each drop, weighted by the density that it adds.
+    /// The pressure or the squared speed of each drop, weighted by the density that it adds.
     weighted_value: f32,
+    momentum: Vec2,
     /// The share of the texel that is not wall.
     open_share: f32,
 }
@@ -69,10 +74,20 @@ impl LiquidField {
         for _ in 0..BLUR_PASSES {
             blur(&mut sums, grid.columns);
         }
-        let texels = sums.iter().map(|sums| Texel {
-            // Dividing by the open share keeps the liquid from thinning out beside a wall.
-            density: sums.density / sums.open_share.max(0.05),
-            value: sums.weighted_value / sums.density.max(1e-6),
+        let texels = sums.iter().map(|sums| {
+            let mean = *sums * sums.density.max(1e-6).recip();
+            Texel {
+                // Dividing by the open share keeps the liquid from thinning out beside a wall.
+                density: sums.density / sums.open_share.max(0.05),
+                value: if shading == BasinShading::Pressure {
+                    mean.weighted_value
+                } else {
+                    mean.weighted_value.sqrt()
+                },
+                churn: (mean.weighted_value - mean.momentum.length_squared())
+                    .max(0.0)
+                    .sqrt(),
+            }
         });
         Self {
             grid,
@@ -89,9 +104,9 @@ impl LiquidField {
     }
 
     /// The texture for the shader, with the density in its alpha channel.
-    pub fn to_image(&self, fluid_colour: Rgb, shading: BasinShading) -> Image {
+    pub fn to_image(&self, shading: BasinShading) -> Image {
         let TexelGrid { columns, rows, .. } = self.grid;
-        let colours = LiquidColours::new(fluid_colour);
+
         let absorption_per_texel = ABSORPTION_PER_HEIGHT / rows as f32;
         let mut column_lights = vec![1.0f32; columns];
         let mut pixels = Vec::with_capacity(self.texels.len());
@@ -107,7 +122,9 @@ impl LiquidField {
                 let [red, green, blue] = match shading {
                     BasinShading::Pressure => Ramp::LEVEL.at(texel.value),
                     BasinShading::Velocity => Ramp::FLOW.at(texel.value),
-                    BasinShading::Liquid | BasinShading::Particles => colours.at(texel, *light),
+                    BasinShading::Liquid | BasinShading::Particles => {
+                        [*light, foam(texel), 0.0].map(|share| (share * 255.0) as u8)
+                    }
                 };
                 let alpha = (texel.density / SURFACE_DENSITY * SURFACE_ALPHA) as u8;
                 pixels.push([red, green, blue, alpha]);
@@ -139,29 +156,11 @@ impl TexelGrid {
     }
 }
 
-/// The shades of a fluid that the liquid shading mixes.
-struct LiquidColours {
-    shallow: Rgb,
-    deep: Rgb,
-    foam: Rgb,
-}
-
-impl LiquidColours {
-    fn new(fluid_colour: Rgb) -> Self {
-        Self {
-            shallow: mix(fluid_colour, WHITE, 0.12),
-            deep: mix(fluid_colour, BLACK, 0.52),
-            foam: mix(fluid_colour, WHITE, 0.8),
-        }
-    }
-
-    /// Liquid is darker where less light reaches it, and foams where it is fast and thin.
-    fn at(&self, texel: Texel, light: f32) -> Rgb {
-        let speed = texel.value;
-        let thinness = (0.85 - texel.density).max(0.0);
-        let foam = (speed * (0.35 + 1.4 * thinness)).min(0.8);
-        mix(mix(self.deep, self.shallow, light), self.foam, foam)
-    }
+/// From 0 to 1. Liquid foams where it is churned, and where it is fast and thin.
+fn foam(texel: Texel) -> f32 {
+    let thinness = (0.8 - texel.density).max(0.0);
+    ((texel.churn - CALM_CHURN).max(0.0) * 7.0 + texel.value * texel.value * thinness * 3.0)
+        .min(1.0)
 }
 
 /// Shares each drop among the four texels around it, by bilinear weights.
@@ -174,11 +173,12 @@ fn add_drops(sums: &mut [Sums], grid: TexelGrid, inside: &Picture, shading: Basi
         let value = if shading == BasinShading::Pressure {
             drop.pressure
         } else {
-            Vec2::from(drop.velocity).length()
+            Vec2::from(drop.velocity).length_squared()
         };
         let share = Sums {
             density,
             weighted_value: density * value,
+            momentum: density * Vec2::from(drop.velocity),
             open_share: 0.0,
         };
         let position = Vec2::from(drop.position) * grid.texels_per_cell - 0.5;
@@ -240,6 +240,7 @@ impl Add for Sums {
         Self {
             density: self.density + other.density,
             weighted_value: self.weighted_value + other.weighted_value,
+            momentum: self.momentum + other.momentum,
             open_share: self.open_share + other.open_share,
         }
     }
@@ -252,6 +253,7 @@ impl Mul<f32> for Sums {
         Self {
             density: self.density * factor,
             weighted_value: self.weighted_value * factor,
+            momentum: self.momentum * factor,
             open_share: self.open_share * factor,
         }
     }

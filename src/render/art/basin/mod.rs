@@ -7,13 +7,14 @@ mod liquid;
 use glam::Vec2;
 use liquid::LiquidField;
 
+use super::particles::streak;
 use super::pen::Pen;
 use crate::basin::Picture;
 use crate::basin::picture::DropView;
-use crate::catalogue::Rgb;
+use crate::catalogue::{Rgb, TICKS_PER_S};
 use crate::render::gpu::canvas::{Bounds, Canvas, Layer};
 use crate::render::gpu::params::{LiquidParams, ParticleParams};
-use crate::render::gpu::quad::{Quad, opaque};
+use crate::render::gpu::quad::{Quad, opaque, translucent};
 use crate::render::palette::{Ramp, STEEL, WHITE, mix};
 use crate::sim::frame::{BasinShading, BasinView};
 
@@ -23,6 +24,9 @@ const RIM_WIDTH: f32 = 0.2;
 
 /// The radius of a drop as a share of the distance between drops at rest.
 const DROP_RADIUS_PER_SPACING: f32 = 0.45;
+/// Spray is drawn finer than its drops are, and along its path over so many ticks.
+const SPRAY_THINNING: f32 = 0.6;
+const SPRAY_EXPOSURE_TICKS: f32 = 1.5;
 const MIN_DROP_RADIUS_PX: f32 = 0.6;
 
 /// Velocity arrows stand at least this far apart: on the screen, in drops, and in cells.
@@ -63,6 +67,7 @@ pub(super) fn draw_inside(
     basin: &BasinView,
     fluid_colour: Rgb,
     shading: BasinShading,
+    clock_ticks: f32,
 ) {
     let Bounds { centre, half_size } = canvas.bounds_of(basin.footprint);
     if !canvas.is_visible(centre, half_size.max_element()) {
@@ -95,17 +100,38 @@ pub(super) fn draw_inside(
         let position = Vec2::from(drop.position);
         if !field.as_ref().is_some_and(|field| field.is_wet(position)) {
             let colour = drop_colour(drop, fluid_colour, shading);
-            draw_drop(canvas, grid.on_canvas(position), drop_radius, colour);
+            let centre = grid.on_canvas(position);
+            if shading == BasinShading::Liquid {
+                let path = Vec2::from(drop.velocity)
+                    * inside.fall_speed
+                    * grid.cell_size
+                    * SPRAY_EXPOSURE_TICKS;
+                let radius = (drop_radius * SPRAY_THINNING)
+                    .max(MIN_DROP_RADIUS_PX * canvas.tiles_per_pixel());
+                let spray = streak(
+                    canvas,
+                    centre,
+                    path,
+                    radius,
+                    translucent(colour, 0.85),
+                    ParticleParams::default(),
+                );
+                canvas.add(Layer::BasinDrops, spray);
+            } else {
+                draw_drop(canvas, centre, drop_radius, colour);
+            }
         }
     }
 
     if let Some(field) = field {
-        let image = field.to_image(fluid_colour, shading);
+        let image = field.to_image(shading);
         let [width_texels, _] = image.size;
         let params = LiquidParams {
             texel_width: 2.0 * half_size.x / width_texels as f32,
+            looks_real: shading == BasinShading::Liquid,
+            seconds: clock_ticks / TICKS_PER_S as f32,
         };
-        let quad = Quad::new(centre, half_size, opaque(WHITE)).with_params(params);
+        let quad = Quad::new(centre, half_size, opaque(fluid_colour)).with_params(params);
         canvas.add_image(Layer::BasinLiquid, quad, image);
     }
     if shading == BasinShading::Velocity {
@@ -135,7 +161,7 @@ fn draw_walls(canvas: &mut Canvas, inside: &Picture, grid: CellGrid) {
 fn drop_colour(drop: &DropView, fluid_colour: Rgb, shading: BasinShading) -> Rgb {
     let speed = Vec2::from(drop.velocity).length();
     match shading {
-        BasinShading::Liquid => mix(fluid_colour, WHITE, 0.4),
+        BasinShading::Liquid => mix(fluid_colour, WHITE, 0.7),
         BasinShading::Particles => mix(fluid_colour, WHITE, speed.min(1.0) * 0.9),
         BasinShading::Pressure => Ramp::LEVEL.at(drop.pressure),
         BasinShading::Velocity => Ramp::FLOW.at(speed),

@@ -1,8 +1,9 @@
 //! Draws combat: biters, fire and blasts, and the buildings that take part.
 
 mod biters;
+mod blasts;
 pub(super) mod buildings;
-mod effects;
+mod fire;
 mod health_bar;
 
 use crate::combat::CombatView;
@@ -14,12 +15,12 @@ pub(super) fn draw(canvas: &mut Canvas, combat: &CombatView, clock_ticks: f32) {
         biters::draw(canvas, biter);
     }
     for fire in &combat.fires {
-        effects::draw_fire(canvas, fire, clock_ticks);
+        fire::draw_patch(canvas, fire, clock_ticks);
     }
     for stream in &combat.streams {
-        effects::draw_stream(canvas, stream, clock_ticks);
+        fire::draw_stream(canvas, stream, clock_ticks);
     }
     for blast in &combat.blasts {
-        effects::draw_blast(canvas, blast);
+        blasts::draw(canvas, blast);
     }
 }
