@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::geometry::Area;
 use crate::phrases::short_list;
-use crate::sim::{Edit, EditError, Event, Inverse, Refill, Simulation};
+use crate::sim::{Edit, EditError, Event, Inverse, Simulation};
 use crate::storyboard::ClipSettings;
 use crate::tuning::Choice;
 use crate::tuning::pipes::Solver;
@@ -186,7 +186,7 @@ impl Scene {
     pub fn emptied(&self) -> Self {
         let mut scene = self.clone();
         for pane in &mut scene.panes {
-            pane.sim = pane.sim.rebuilt(None, Refill::OnlyStores);
+            pane.sim = pane.sim.rebuilt(None);
         }
         scene
     }

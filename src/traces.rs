@@ -10,6 +10,8 @@ use std::sync::Arc;
 use crate::scene::Scene;
 use crate::sim::frame::{Quantity, Sample};
 
+/// A line is thinned to this many stretches, which is about one for every two pixels of a plot.
+pub(crate) const PLOTTED_STRETCHES: usize = 600;
 /// This is well within what a probe remembers, less the window that it averages over.
 const TICKS_BETWEEN_COPIES: u64 = 512;
 /// A trace keeps at least so many of its newest samples whole: the most, unless there are very many traces.

@@ -16,16 +16,9 @@ use winit::window::Window;
 use crate::render::{self, Gpu, Offscreen, Renderer};
 use crate::scene::MAX_PANES;
 use crate::sim::frame::Frame;
-use crate::ui::{MapDrawing, PREVIEW_TEXTURE};
+use crate::ui::{BACKGROUND, MapDrawing, PREVIEW_TEXTURE};
 use crate::video::Compositor;
 
-/// What shows in the gaps between panes.
-const BACKGROUND: wgpu::Color = wgpu::Color {
-    r: 0.047,
-    g: 0.055,
-    b: 0.07,
-    a: 1.0,
-};
 /// A pane's texture has exactly the pixels that it covers on screen.
 const PANE_FILTER: FilterMode = FilterMode::Nearest;
 
@@ -231,7 +224,12 @@ impl Screen {
             .egui
             .update_buffers(device, queue, &mut encoder, meshes, &screen);
         let view = target.texture.create_view(&Default::default());
-        let pass = render::begin_pass(&mut encoder, &view, wgpu::LoadOp::Clear(BACKGROUND));
+        let [r, g, b, a] = BACKGROUND.to_normalized_gamma_f32().map(f64::from);
+        let pass = render::begin_pass(
+            &mut encoder,
+            &view,
+            wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+        );
         self.egui
             .render(&mut pass.forget_lifetime(), meshes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));

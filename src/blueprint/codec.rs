@@ -84,14 +84,21 @@ pub(super) fn unpack(text: &str) -> Result<Unpacked<'_>, Error> {
     Err(what_else_it_is(text))
 }
 
-/// The content of the string that follows a prefix, at the first place in a text where one does. Returns `None` if
-/// there is no such place.
+/// The content of the first whole string that directly follows a prefix, or else what is wrong with the first.
+/// Returns `None` if there is no string there.
 pub(super) fn unpack_after(prefix: &str, text: &str) -> Option<Result<Vec<u8>, Error>> {
-    let mut rests = text
+    /// Each try may read to the end of the text.
+    const MAX_TRIES: usize = 8;
+    let rests = text
         .match_indices(prefix)
         .map(|(offset, _)| &text[offset + prefix.len()..]);
-    let base64 = rests.find_map(|rest| rest.trim_start_matches(is_filler).strip_prefix('0'))?;
-    Some(unpack_base64(base64).map(|unpacked| unpacked.json.into_owned()))
+    // A line may be wrapped after its prefix, but a space there is a sentence that goes on.
+    let strings = rests.filter_map(|rest| rest.trim_start_matches(['\r', '\n']).strip_prefix('0'));
+    let mut outcomes = strings
+        .take(MAX_TRIES)
+        .map(|base64| unpack_base64(base64).map(|unpacked| unpacked.json.into_owned()));
+    let first = outcomes.next()?;
+    Some(first.or_else(|error| outcomes.find(Result::is_ok).unwrap_or(Err(error))))
 }
 
 /// The error for a text that holds neither a string nor a blueprint's JSON.

@@ -74,3 +74,48 @@ fn check_size(scene_text: &str) -> Result<(), ShareError> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Extent, read_shared, share};
+    use crate::keyed::Key;
+
+    const SCENE: &str = r#"{"format": 1, "entities": [{"kind": "pipe", "at": [0, 0]}]}"#;
+
+    #[test]
+    fn a_line_is_found_after_words_that_look_like_one() {
+        let line = share(SCENE, Extent::Scene).unwrap();
+        for words in [
+            "New in fluidbox: 0.4 shares lines. Try ",
+            "fluidbox:0.4 has ",
+            "> `",
+        ] {
+            let shared = read_shared(&format!("{words}{line}`")).unwrap().unwrap();
+            assert_eq!(shared.opened.scene.sim().world().len(), 1, "{words}");
+        }
+        assert!(
+            read_shared("Made with fluidbox: 0eNqrVkrKKU0tKMrMK1GyqlbKLEnNVbJCEqutBQDZSgyK")
+                .is_none()
+        );
+    }
+
+    #[test]
+    fn a_damaged_line_is_refused_or_gives_its_scene() {
+        let line = share(SCENE, Extent::Scene).unwrap();
+        let mut refused = 0;
+        for key in (0..2000).map(Key::new) {
+            let mut bytes = line.clone().into_bytes();
+            let place = key.bits() as usize % bytes.len();
+            match key.with(1).bits() % 3 {
+                0 => bytes.truncate(place),
+                1 => _ = bytes.remove(place),
+                _ => bytes[place] = key.with(2).bits() as u8 & 0x7f,
+            }
+            match read_shared(&String::from_utf8(bytes).unwrap()) {
+                Some(Ok(shared)) => assert_eq!(shared.opened.scene.sim().world().len(), 1),
+                _ => refused += 1,
+            }
+        }
+        assert!(refused > 1500, "{refused}");
+    }
+}

@@ -259,6 +259,20 @@ impl<'a> Plumbing<'a> {
         &self.owner(id).entity
     }
 
+    /// Where a line ends that ends in a box. For a machine that is the box's port, since its corner may be another's.
+    pub fn end_of_line(&self, id: BoxId) -> Tile {
+        let owner = self.owner(id);
+        let mut end = owner.entity.at;
+        if owner.entity.boxes().len() > 1 {
+            owner.visit_ports(|port_id, port| {
+                if port_id.owner == id && port_id.port == 0 {
+                    end = port.at;
+                }
+            });
+        }
+        end
+    }
+
     pub fn role(&self, id: BoxId) -> Role {
         let owner = self.owner(id);
         owner.entity.boxes()[(id.0 - owner.first_box.0) as usize].role

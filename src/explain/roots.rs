@@ -158,7 +158,18 @@ impl Group<'_> {
             keys: tiles.map(|tile| RootKey::At(Cause::Cut, tile)).collect(),
             remedies: bridges.iter().flat_map(remedies::build).collect(),
             second_guess: Some(Box::new(self.cut_off())),
-            ..self.root(Cause::Cut, &[best.near], clause)
+            ..self.root(Cause::Cut, &[best.near], self.once_tank_is_full() + &clause)
+        }
+    }
+
+    /// Starts a clause about an outlet that leads only to a tank. The user sees that work, and may for hours.
+    fn once_tank_is_full(&self) -> String {
+        let mut entities = self.whole.boxes.iter().map(|&id| self.plumbing.entity(id));
+        match entities.find(|entity| entity.kind().look == crate::catalogue::Look::Tank) {
+            Some(tank) if matches!(self.side, Side::Outlet) => {
+                format!("once the tank at {} is full, ", tank.at)
+            }
+            _ => String::new(),
         }
     }
 
@@ -177,12 +188,12 @@ impl Group<'_> {
             };
         }
         let furthest = self.whole.boxes[self.whole.boxes.len() - 1];
-        let at = self.plumbing.entity(furthest).at;
+        let at = self.plumbing.end_of_line(furthest);
         let clause = match self.side {
             Side::Supply => format!("nothing supplies the line of {fluid} that ends at {at}"),
             Side::Outlet => format!("nothing takes {fluid} from the line that ends at {at}"),
         };
-        let mut root = self.root(Cause::Cut, &[furthest], clause);
+        let mut root = self.root(Cause::Cut, &[furthest], self.once_tank_is_full() + &clause);
         root.remedies
             .extend(remedies::add_terminal(self, self.shortfall_per_s));
         root.may_need_feed = true;

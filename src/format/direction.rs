@@ -104,6 +104,7 @@ pub(super) fn read_clip(json: Json<'_>) -> Result<ClipSettings, ParseError> {
         "hide",
         "text_scale",
         "colour_blind",
+        "drawing",
     ])?;
     let usual = ClipSettings::default();
     let read_part = |json: Json<'_>| json.variant::<Part>("part of the picture");
@@ -132,6 +133,7 @@ pub(super) fn read_clip(json: Json<'_>) -> Result<ClipSettings, ParseError> {
             .read("text_scale", Json::number)?
             .unwrap_or(usual.text_scale),
         colour_blind: block.read("colour_blind", Json::flag)?.unwrap_or(false),
+        shows_drawing: block.read("drawing", Json::flag)?.unwrap_or(false),
     };
     settings.check().map_err(|why| json.error(why))?;
     Ok(settings)
@@ -165,6 +167,7 @@ pub(super) fn clip(settings: &ClipSettings) -> String {
             ),
             ("text_scale", settings.text_scale.to_string()),
             ("colour_blind", settings.colour_blind.to_string()),
+            ("drawing", settings.shows_drawing.to_string()),
         ]
     };
     let usual = entries(&ClipSettings::default());

@@ -60,6 +60,8 @@ pub(crate) struct Picture<'a> {
     pub storyboard: &'a Storyboard,
     /// No text is put outside this.
     pub text_rect: Rect,
+    /// A band that is kept for the caption. Without one it stands at the foot of the map.
+    pub caption_rect: Option<Rect>,
     /// What others have put over the map, such as toasts.
     pub obstacles: &'a [Rect],
 }
@@ -101,6 +103,20 @@ impl Overlay {
             self.paint_pane(&painter_for(pane.rect), picture, index, obstacles);
         }
         paint_shared(&shared, picture);
+        if let (Some(band), Some((text, opacity))) = (picture.caption_rect, caption_of(picture)) {
+            let painter = painter_for(band).faded(opacity);
+            let room = painter.text_rect;
+            painter.text_on_plate(
+                room.center(),
+                Align2::CENTER_CENTER,
+                painter.layout_centred(
+                    text,
+                    HEADING_FONT_SIZE,
+                    TEXT,
+                    room.width() * CAPTION_WIDTH_SHARE,
+                ),
+            );
+        }
     }
 
     fn paint_pane(
@@ -172,14 +188,22 @@ fn paint_shared(painter: &OverlayPainter, picture: &Picture<'_>) -> Vec<Rect> {
     let tick = options
         .shows(Part::Tick)
         .then(|| paint_tick(painter, frame.tick));
-    let carried_over = frame.caption.as_deref().map(|text| (text, 1.0));
-    let caption = picture.storyboard.caption_at(frame.time()).or(carried_over);
-    let caption = caption
-        .filter(|&(text, opacity)| {
-            options.shows(Part::Caption) && opacity > 0.0 && !text.is_empty()
-        })
-        .map(|(text, opacity)| paint_caption(&painter.faded(options.fade(opacity)), text, legend));
+    let caption = caption_of(picture)
+        .filter(|_| picture.caption_rect.is_none())
+        .map(|(text, opacity)| paint_caption(&painter.faded(opacity), text, legend));
     [legend, tick, caption].into_iter().flatten().collect()
+}
+
+/// The caption that is to be painted, with its opacity.
+fn caption_of<'a>(picture: &Picture<'a>) -> Option<(&'a str, f32)> {
+    let frame = picture.panes[0].frame;
+    let carried_over = frame.caption.as_deref().map(|text| (text, 1.0));
+    let (text, opacity) = picture
+        .storyboard
+        .caption_at(frame.time())
+        .or(carried_over)?;
+    (picture.options.shows(Part::Caption) && opacity > 0.0 && !text.is_empty())
+        .then(|| (text, picture.options.fade(opacity)))
 }
 
 /// Repeats in `pane` what is in the way in any pane, so that a probe has one place in all of them.

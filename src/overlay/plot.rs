@@ -26,6 +26,7 @@ pub(crate) const MAX_KEY_CHARS: usize = 24;
 const MARK_COLOUR: Color32 = Color32::from_rgb(150, 122, 62);
 /// Each line that runs on top of another makes that one so much wider, and so leaves it in sight.
 const WIDTH_PER_COVERING_LINE: f32 = 2.6;
+const FIXED_WIDTH_STEP: f32 = 1.7;
 const MAX_COVERING_LINES: usize = 3;
 
 /// What the time axis counts.
@@ -54,6 +55,8 @@ pub(crate) struct ProbePlot<'a> {
     /// What happens, each with its tick.
     pub marks: &'a [(u64, String)],
     pub now: f64,
+    /// A line keeps its width, as it must in a clip. Each is then as wide as if all the later ones of its pane covered it.
+    pub has_fixed_widths: bool,
 }
 
 impl ProbePlot<'_> {
@@ -116,6 +119,17 @@ impl ProbePlot<'_> {
         const SPOTS: usize = 16;
         /// Only so many of the later lines are looked at, so that the work grows no faster than their number.
         const MAX_COMPARED: usize = 32;
+        if self.has_fixed_widths {
+            let width = |(index, trace): (usize, &&Trace)| {
+                let later = self.traces[index + 1..]
+                    .iter()
+                    .take(MAX_COMPARED)
+                    .filter(|later| later.pane == trace.pane)
+                    .count();
+                LINE_WIDTH + FIXED_WIDTH_STEP * later.min(MAX_COVERING_LINES) as f32
+            };
+            return self.traces.iter().enumerate().map(width).collect();
+        }
         let [first, last] = self.ticks;
         let spots_of = |trace: &&Trace| -> [Option<f64>; SPOTS] {
             std::array::from_fn(|spot| {
@@ -205,6 +219,7 @@ impl ProbePlot<'_> {
             ui.weak(format!("and {} more", labels.len() - MAX_ENTRIES));
         }
         if pane_titles.len() > 1 {
+            ui.separator();
             for (title, style) in pane_titles.iter().zip(PANE_STYLES) {
                 chart::key(ui, &shortened(title, MAX_KEY_CHARS), DIM_TEXT, style);
             }

@@ -13,23 +13,22 @@ const HEAD_LENGTH: f32 = 15.0;
 const FONT_SIZE: f32 = 15.0;
 const WRAP_WIDTH: f32 = 200.0;
 
-/// Returns the room that its text took.
-pub(super) fn paint(
-    painter: &OverlayPainter,
-    sign: Sign,
-    text: &str,
-    opacity: f32,
-) -> Option<Rect> {
+/// Returns the room that it took.
+pub(super) fn paint(painter: &OverlayPainter, sign: Sign, text: &str, opacity: f32) -> Vec<Rect> {
     let painter = painter.faded(opacity);
     let width = LINE_WIDTH * painter.scale;
     let strokes = [Stroke::new(width + 3.0, SHADOW), Stroke::new(width, COLOUR)];
     // A sign also grows into place as it fades in.
-    let (text_at, outwards) = match sign {
+    let (shape, text_at, outwards) = match sign {
         Sign::Arrow { tail, tip } => {
             let tail = painter.screen_from_world(tail);
             let tip = painter.screen_from_world(tip);
             paint_arrow(&painter, tail, tail.lerp(tip, 0.7 + 0.3 * opacity), strokes);
-            (tail, (tail - tip).normalized())
+            (
+                Rect::from_two_pos(tail, tip),
+                tail,
+                (tail - tip).normalized(),
+            )
         }
         Sign::Ring { centre, radius } => {
             let centre = painter.screen_from_world(centre);
@@ -41,11 +40,15 @@ pub(super) fn paint(
                     stroke,
                 );
             }
-            (centre + Vec2::UP * radius, Vec2::UP)
+            (
+                Rect::from_center_size(centre, Vec2::splat(1.6 * radius)),
+                centre + Vec2::UP * radius,
+                Vec2::UP,
+            )
         }
     };
     if text.is_empty() || !painter.rect.expand(WRAP_WIDTH / 2.0).contains(text_at) {
-        return None;
+        return vec![shape];
     }
     let text = painter.layout_centred(text, FONT_SIZE, TEXT, WRAP_WIDTH * painter.scale);
     let half_size = text.size() / 2.0 + Vec2::splat(12.0 * painter.scale);
@@ -53,11 +56,14 @@ pub(super) fn paint(
     let allowed = painter
         .text_rect
         .shrink2(half_size.min(painter.text_rect.size() / 2.0));
-    Some(painter.text_on_plate(
-        allowed.clamp(text_at + outwards * to_edge),
-        Align2::CENTER_CENTER,
-        text,
-    ))
+    vec![
+        shape,
+        painter.text_on_plate(
+            allowed.clamp(text_at + outwards * to_edge),
+            Align2::CENTER_CENTER,
+            text,
+        ),
+    ]
 }
 
 fn paint_arrow(painter: &OverlayPainter, tail: Pos2, tip: Pos2, [shadow, line]: [Stroke; 2]) {

@@ -75,6 +75,7 @@ fn overlay_texts(frame: &Frame, options: &OverlayOptions) -> Vec<PaintedText> {
         options,
         storyboard: &Storyboard::default(),
         text_rect: SCREEN,
+        caption_rect: None,
         obstacles: &[],
     };
     painted_texts(|ui| Overlay::default().paint(ui.painter(), &picture))
@@ -248,6 +249,7 @@ fn the_plot_names_each_probe_and_pane_once_and_widens_a_line_that_another_covers
         unit: TimeUnit::Ticks,
         marks: &[(50, "pump shut".into())],
         now: 100.0,
+        has_fixed_widths: false,
     };
     let texts = painted_texts(|ui| {
         plot.show_key(ui, &["wave".into(), "legacy".into()]);

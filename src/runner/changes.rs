@@ -70,7 +70,7 @@ pub(super) fn apply(timeline: &mut Timeline, change: Change) -> Option<Notice> {
         Change::Schedule { tick, edits } => timeline.schedule_all(tick, edits),
         Change::MoveMark { gesture, tick } => timeline.move_marks(gesture, tick),
         Change::ReplaceMark { gesture, edit } => timeline.replace_mark(gesture, edit),
-        Change::SetClip(settings) => timeline.relabel(|scene| scene.clip = Some(settings.clone())),
+        Change::SetClip(settings) => timeline.relabel(|scene| scene.clip = settings.clone()),
         Change::DeleteMark(gesture) => timeline.delete_marks(gesture),
         Change::DiscardFuture => timeline.discard_future(),
 

@@ -125,7 +125,7 @@ pub(crate) enum Change {
         edit: Edit,
     },
     DeleteMark(Gesture),
-    SetClip(ClipSettings),
+    SetClip(Option<ClipSettings>),
     DiscardFuture,
     /// Replays the scene in these panes.
     Split(Vec<NewPane>),

@@ -12,6 +12,7 @@ use crate::geometry::Tile;
 use crate::sim::{Balance, Caveat, Edit, EditError, Power, Probe, Simulation, Timings};
 use crate::storyboard::Storyboard;
 use crate::timeline::{Mark, Timeline};
+use crate::traces::PLOTTED_STRETCHES;
 
 /// The worst tick is that of this many ticks and of the same number before them.
 const WORST_STRETCH_TICKS: u64 = 300;
@@ -19,9 +20,6 @@ const WORST_STRETCH_TICKS: u64 = 300;
 const MEAN_WEIGHT: f32 = 0.05;
 /// While running, the ledger rests this many times as long as it took to sum.
 const LEDGER_REST_FACTOR: u32 = 100;
-
-/// About one for every two pixels of a plot.
-const PLOTTED_STRETCHES: usize = 600;
 
 /// Watches the timeline on the window's behalf.
 #[derive(Default)]

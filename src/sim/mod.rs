@@ -36,7 +36,7 @@ pub(crate) use meters::{Counted, MeterReading};
 pub(crate) use power::Power;
 pub(crate) use probes::Probe;
 pub(crate) use production::{FluidRates, MIN_LISTED_PER_S, Production, Rates, RecipeRates};
-pub(crate) use rebuild::Refill;
+
 pub(crate) use view::{EntityDetails, frame, ghost_view};
 
 use crate::basin;

@@ -4,19 +4,13 @@ use super::{Simulation, SimulationBuilder};
 use crate::geometry::Area;
 use crate::world::{EntityDef, Stamp};
 
-/// Which entities keep their fluid when they are built again.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Refill {
-    All,
-    OnlyStores,
-}
-
 impl Simulation {
-    /// What an area touches, or everything, with the same constants and in the same order.
-    pub fn rebuilt(&self, area: Option<Area>, refill: Refill) -> Self {
+    /// What an area touches, or everything, with the same constants and in the same order. Only what
+    /// [stores](crate::catalogue::Look::stores) fluid keeps it.
+    pub fn rebuilt(&self, area: Option<Area>) -> Self {
         let stamp = Stamp::copy(&self.world, area.unwrap_or(Area::MAP));
         let refilled = |empty: EntityDef| match self.world.at(empty.entity.at) {
-            Some(standing) if refill == Refill::All || standing.entity.kind().look.stores() => {
+            Some(standing) if standing.entity.kind().look.stores() => {
                 let contents = self.contents_of(&standing);
                 EntityDef {
                     amount: contents.amount.min(contents.volume).units(),

@@ -22,6 +22,8 @@ pub(crate) struct Storyboard {
     /// Each with its tick, in order.
     pub cues: Vec<(u64, Cue)>,
     captions: Vec<Caption>,
+    /// The ticks of the holds among the cues.
+    holds: Vec<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +45,9 @@ impl Storyboard {
         {
             if let Edit::Cue(cue) = edit {
                 storyboard.cues.push((tick, cue.clone()));
+                storyboard
+                    .holds
+                    .extend(matches!(cue, Cue::Hold { .. }).then_some(tick));
             } else if let Edit::Caption(text, ticks) = edit
                 && pane.is_none_or(|pane| pane == 0)
             {
@@ -54,6 +59,10 @@ impl Storyboard {
             }
         }
         storyboard
+    }
+
+    pub fn has_captions(&self) -> bool {
+        !self.captions.is_empty()
     }
 
     /// The latest caption to have begun, with its opacity. That is 0 once it is over.
@@ -87,11 +96,11 @@ impl Storyboard {
     fn opacity(&self, first_tick: u64, ticks: u32, time: f64) -> f32 {
         let fade_ticks = FADE_TICKS.min(f64::from(ticks) / 4.0).max(1.0);
         let age = time - first_tick as f64;
-        let at_tick = self.cues.partition_point(|(tick, _)| *tick < first_tick);
-        let mut soon = self.cues[at_tick..]
-            .iter()
-            .take_while(|(tick, _)| ((tick - first_tick) as f64) < fade_ticks);
-        let is_sudden = first_tick == 0 || soon.any(|(_, cue)| matches!(cue, Cue::Hold { .. }));
+        let next_hold = self
+            .holds
+            .get(self.holds.partition_point(|&tick| tick < first_tick));
+        let is_sudden = first_tick == 0
+            || next_hold.is_some_and(|tick| ((tick - first_tick) as f64) < fade_ticks);
         let coming = if is_sudden {
             1.0
         } else {

@@ -30,6 +30,8 @@ pub(crate) struct ClipSettings {
     pub parts: BTreeSet<Part>,
     pub text_scale: f64,
     pub colour_blind: bool,
+    /// The window films and saves the build being drawn, and does not put it in place at the start.
+    pub shows_drawing: bool,
 }
 
 /// A part of the picture that can be shown or hidden.
@@ -107,6 +109,7 @@ impl Default for ClipSettings {
             parts: Part::usual(),
             text_scale: 1.0,
             colour_blind: false,
+            shows_drawing: false,
         }
     }
 }

@@ -5,8 +5,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::Timeline;
+use super::history::Step;
 use super::log::Mark;
+use crate::geometry::{Area, Tile};
 use crate::scene::Scene;
 use crate::sim::{Edit, Event};
 
@@ -19,20 +23,35 @@ impl Timeline {
             self.empty_the_start();
         }
         let mut trial = Scene::clone(self.keyframes.start());
-        let mut fits = |event: &Event| {
-            trial
-                .apply(&event.edit, event.pane, &mut Vec::new())
-                .is_some()
-        };
+        // What does not fit the start, such as a pipe built in a crater, stays at its tick. So must all that is done to its
+        // tiles afterwards.
+        let mut late_tiles = FxHashSet::default();
         self.log.retime(|mark| {
+            let is_late = tiles_of(&mark.event.edit).any(|tile| late_tiles.contains(&tile));
+            let mut fits = |event: &Event| {
+                trial
+                    .apply(&event.edit, event.pane, &mut Vec::new())
+                    .is_some()
+            };
             if mark.event.tick == 0 {
                 fits(&mark.event);
                 return false;
             }
-            // What does not fit the start, such as a pipe built in a crater, stays at its tick.
-            move_to_start_if(mark, &mut fits)
+            let is_moved = !is_late && move_to_start_if(mark, fits);
+            if !is_moved && mark.is_drawing() {
+                late_tiles.extend(tiles_of(&mark.event.edit));
+            }
+            is_moved
         });
-        self.retime_history(|mark| move_to_start_if(mark, |_| true));
+        let has_blast = self
+            .marks()
+            .iter()
+            .any(|mark| matches!(mark.event.edit, Edit::Explode(..)));
+        let is_in_crater = |event: &Event| {
+            has_blast
+                && matches!(&event.edit, Edit::Place(def) if trial.sim().world().blocker(def.entity.footprint()).is_some())
+        };
+        self.retime_history(|mark| move_to_start_if(mark, |event| !is_in_crater(event)));
         self.go_to_start(revision);
     }
 
@@ -54,23 +73,30 @@ impl Timeline {
             let is_for_all = event.pane.is_none() || matches!(event.edit, Edit::Set(_));
             event.tick == 0 && event.edit.is_setup() && is_for_all
         };
-        while let Some(event) = scene.events.pop_front_if(is_of_build) {
-            scene.apply(&event.edit, event.pane, &mut Vec::new());
+        let mut direction = Vec::new();
+        while let Some(event) = scene.events.pop_front_if(|event| {
+            is_of_build(event) || (event.tick == 0 && event.edit.is_direction())
+        }) {
+            if event.edit.is_direction() {
+                direction.push(event);
+            } else {
+                scene.apply(&event.edit, event.pane, &mut Vec::new());
+            }
+        }
+        for event in direction.into_iter().rev() {
+            scene.events.push_front(event);
         }
         scene
     }
 
-    /// A scene that was saved as it ran starts with fluid all over it.
+    /// A scene that was saved as it ran starts with fluid all over it. Nothing else holds that moment, so this is a step
+    /// of undo.
     fn empty_the_start(&mut self) {
-        self.keyframes
+        let saved = self
+            .keyframes
             .replace_start(Arc::new(self.keyframes.start().emptied()));
-        for start in self
-            .history
-            .steps_mut()
-            .filter_map(|step| step.old_start.as_mut())
-        {
-            *start = Arc::new(start.emptied());
-        }
+        self.history
+            .push(Step::of_rollback(self.log.checkpoint(), Some(saved)));
         self.relabels += 1;
     }
 
@@ -127,4 +153,16 @@ fn move_back(mark: &mut Mark) -> bool {
         ..*drawn
     };
     true
+}
+
+/// The tiles that an edit builds on, or by which it names an entity.
+fn tiles_of(edit: &Edit) -> impl Iterator<Item = Tile> + use<> {
+    let area = if let Edit::Remove(tile) = edit {
+        Some(Area::from(*tile))
+    } else {
+        edit.place()
+    };
+    area.into_iter().flat_map(|Area { min, max }| {
+        (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| Tile::new(x, y)))
+    })
 }

@@ -36,3 +36,4 @@ pub(crate) use document::content::Start;
 pub(crate) use environment::Environment;
 pub(crate) use map::drawing::{MapDrawing, PREVIEW_TEXTURE};
 pub(crate) use shell::Shell;
+pub(crate) use theme::PANEL as BACKGROUND;

@@ -313,8 +313,13 @@ impl Shell {
             .show(ui);
         });
         Panel::bottom("status").show(ui, |ui| {
-            self.status_line
-                .show(ui, &mut self.client, &self.jobs, &self.editor)
+            self.status_line.show(
+                ui,
+                &mut self.client,
+                &self.jobs,
+                &self.editor,
+                self.filming.is_playing(),
+            )
         });
         toolbar::show(ui, &mut self.editor, &snapshot.fluids);
         self.with_tabs(|tabs, cx| docks::show_side(ui, tabs, cx));

@@ -12,7 +12,7 @@ pub(super) const RED: Color32 = to_color32(palette::RED);
 pub(super) const DIM: Color32 = Color32::from_rgb(146, 155, 170);
 /// The sunken background of text fields, plots and the timeline.
 pub(super) const WELL: Color32 = Color32::from_rgb(14, 16, 21);
-pub(super) const PANEL: Color32 = Color32::from_rgb(21, 24, 30);
+pub(crate) const PANEL: Color32 = Color32::from_rgb(21, 24, 30);
 const WINDOW: Color32 = Color32::from_rgb(25, 29, 36);
 const BORDER: Color32 = Color32::from_rgb(46, 52, 63);
 
@@ -41,7 +41,8 @@ fn set_sizes(style: &mut Style) {
 }
 
 fn set_colours(visuals: &mut Visuals) {
-    visuals.panel_fill = PANEL;
+    // The window is cleared to the panels' colour, which costs a software renderer far less than painting them.
+    visuals.panel_fill = Color32::TRANSPARENT;
     visuals.window_fill = WINDOW;
     visuals.extreme_bg_color = WELL;
     visuals.window_stroke = Stroke::new(1.0, BORDER);

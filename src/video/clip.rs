@@ -41,7 +41,12 @@ impl Clip {
         let storyboard = Storyboard::of(&scene.events);
         let build = scene_bounds(scene, settings.last_tick());
         let camera_for = |map_px, pane_px| framing.camera(build, map_px, pane_px);
-        let layout = Layout::new(&settings, scene.panes.len(), camera_for);
+        let layout = Layout::new(
+            &settings,
+            scene.panes.len(),
+            storyboard.has_captions() && settings.parts.contains(&Part::Caption),
+            camera_for,
+        );
         let opening = camera_for(layout.map_size_px(), layout.pane_size_px());
         let marked = scene
             .events

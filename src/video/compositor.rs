@@ -161,6 +161,7 @@ impl Compositor {
             storyboard: &clip.storyboard,
             text_rect: layout.in_points(layout.text_px),
             obstacles: &[],
+            caption_rect: layout.caption_px.map(|rect| layout.in_points(rect)),
         };
         let mut output = self.egui.run_ui(egui_input(gpu, layout), |ui| {
             for rect in around_panes(layout) {
@@ -257,6 +258,7 @@ fn show_plot(ui: &mut Ui, clip: &Clip, shot: &Shot, quantity: Quantity, overlay:
         unit: TimeUnit::Seconds,
         marks: &clip.marks,
         now: frame.time(),
+        has_fixed_widths: true,
     };
     ui.horizontal_wrapped(|ui| plot.show_key(ui, &clip.titles));
     plot.show(&mut ui);

@@ -14,14 +14,16 @@ const UPRIGHT_SHORT_SIDE_POINTS: f32 = 450.0;
 /// A picture this many times as tall as it is wide is taken to be for a phone.
 const MIN_UPRIGHT_ASPECT: f32 = 1.5;
 /// The shares of an upright picture that a phone's apps put their own controls over.
-const PHONE_TOP: f32 = 0.07;
-const PHONE_BOTTOM: f32 = 0.15;
+const PHONE_TOP: f32 = 0.06;
+const PHONE_BOTTOM: f32 = 0.12;
 const PHONE_RIGHT: f32 = 0.1;
 /// Below this, text could not be read at all.
 const MIN_PIXELS_PER_POINT: f32 = 0.9;
 /// The height of the plot, as a share of the picture's height.
 const PLOT_HEIGHT_SHARE: f32 = 0.3;
-const UPRIGHT_PLOT_HEIGHT_SHARE: f32 = 0.2;
+const UPRIGHT_PLOT_HEIGHT_SHARE: f32 = 0.18;
+/// Room for two lines.
+const CAPTION_BAND_SHARE: f32 = 0.08;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Layout {
@@ -32,6 +34,8 @@ pub(super) struct Layout {
     pub panes_px: Vec<Rect>,
     /// It has no height if there is no plot.
     pub plot_px: Rect,
+    /// Where captions stand, unless that is over the map.
+    pub caption_px: Option<Rect>,
     /// All the panes together.
     pub map_px: Rect,
     pub pixels_per_point: f32,
@@ -42,6 +46,7 @@ impl Layout {
     pub fn new(
         settings: &ClipSettings,
         pane_count: usize,
+        has_captions: bool,
         camera_for: impl Fn(Vec2, Vec2) -> Camera,
     ) -> Self {
         let [width, height] = settings.size.map(|side| side as f32);
@@ -66,6 +71,15 @@ impl Layout {
         };
         let (map_px, plot_px) =
             content_px.split_top_bottom_at_y(content_px.bottom() - (height * plot_share).round());
+        // Stacked panes have no ground to spare, so a caption gets a band below them.
+        let has_band = has_captions && is_upright && content_px != whole_px;
+        let band_px = if has_band {
+            (height * CAPTION_BAND_SHARE).round()
+        } else {
+            0.0
+        };
+        let caption_px = has_band.then(|| map_px.with_min_y(map_px.bottom() - band_px));
+        let map_px = map_px.with_max_y(map_px.bottom() - band_px);
         let is_stacked = height > width
             || overlay::is_better_stacked(map_px, pane_count, |pane_px| {
                 camera_for(size_of(map_px), pane_px)
@@ -80,6 +94,7 @@ impl Layout {
             text_px,
             panes_px: overlay::pane_rects(map_px, pane_count, is_stacked),
             plot_px,
+            caption_px,
             map_px,
             pixels_per_point: (width.min(height) / short_side_points).max(MIN_PIXELS_PER_POINT),
         }

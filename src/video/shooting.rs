@@ -6,10 +6,7 @@ use super::clip::Clip;
 use super::compositor::Shot;
 use crate::scene::{Scene, SkippedEvent};
 use crate::sim::frame::Frame;
-use crate::traces::Traces;
-
-/// A line of a clip's plot is thinned to this many stretches.
-const PLOT_STRETCHES: usize = 600;
+use crate::traces::{PLOTTED_STRETCHES, Traces};
 
 /// Whoever has asked for a recording.
 pub(crate) trait Supervisor {
@@ -76,7 +73,7 @@ impl<'a> Shooting<'a> {
             self.traces.catch_up(self.scene);
             traces = self
                 .traces
-                .over(self.scene, self.clip.plotted_ticks(), PLOT_STRETCHES);
+                .over(self.scene, self.clip.plotted_ticks(), PLOTTED_STRETCHES);
         }
         Some(Shot { frames, traces })
     }

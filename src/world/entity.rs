@@ -368,7 +368,7 @@ impl Entity {
 
     /// Names it in a message: "the pump at [1, 0]".
     pub fn describe(&self) -> String {
-        format!("the {} at {}", self.name(), self.at)
+        format!("the {} at {}", crate::phrases::words(self.name()), self.at)
     }
 }
 

@@ -32,6 +32,13 @@ fn settings(args: &Args, scene: &Scene) -> Result<ClipSettings> {
         first_tick >= start,
         "--from {first_tick} is before tick {start}, where the scene starts"
     );
+    if let Some(own) = scene.clip.as_ref().filter(|_| args.ticks.is_none()) {
+        ensure!(
+            first_tick < own.last_tick() || own.ticks == 0,
+            "the scene's clip ends at tick {}, and this would start at {first_tick}; say how long to record with --ticks",
+            own.last_tick()
+        );
+    }
     let to_saved_end = scene
         .clip
         .as_ref()
@@ -62,6 +69,7 @@ fn settings(args: &Args, scene: &Scene) -> Result<ClipSettings> {
         parts,
         text_scale: args.text_scale.unwrap_or(saved.text_scale),
         colour_blind: args.colour_blind || saved.colour_blind,
+        shows_drawing: saved.shows_drawing,
     };
     settings.check().map_err(anyhow::Error::msg)?;
     settings.fps = Format::of(&args.output)?.fps(settings.fps);

@@ -13,6 +13,7 @@ use super::{console, files};
 use crate::format;
 use crate::pipes::Solver;
 use crate::scene::Scene;
+use crate::sim::Edit;
 use crate::storage::atomic::AtomicFile;
 use probe_log::ProbeLog;
 use report::Report;
@@ -67,6 +68,17 @@ fn simulate(args: &Args) -> Result<Report> {
         None => None,
     };
 
+    let last_tick = scene.tick().saturating_add(args.ticks);
+    if save_file.is_some()
+        && scene
+            .events
+            .iter()
+            .any(|event| event.tick < last_tick && matches!(event.edit, Edit::Cue(_)))
+    {
+        console::warn(
+            "the save leaves out the cues that will have played; record the clip from the scene's own file",
+        );
+    }
     let start = scene.sim().read_meters();
     let bar = console::progress_bar(args.ticks, "ticks");
     let mut time_stepping = Duration::ZERO;

@@ -88,7 +88,7 @@ pub(super) fn paint(
     let mut placer = CardPlacer::new(painter, frame, obstacles);
     let mut cards = Vec::new();
     for probe in visible.into_iter().take(MAX_CARDS).chain(outside) {
-        let lines = layout_lines(painter, probe, options);
+        let lines = layout_lines(painter, probe, frame.tick, options);
         let size = card_size(&lines, min_text_width, painter.scale);
         let entity = painter.screen_from_area(probe.footprint);
         // An entity that has left the pane is stood for by the nearest point of the edge.
@@ -154,6 +154,7 @@ fn min_text_width(painter: &OverlayPainter, options: &OverlayOptions) -> f32 {
 fn layout_lines(
     painter: &OverlayPainter,
     probe: &ProbeView,
+    tick: u64,
     options: &OverlayOptions,
 ) -> Vec<Arc<Galley>> {
     let reading = if probe.stores {
@@ -172,8 +173,11 @@ fn layout_lines(
         painter.layout(&reading, READING_FONT_SIZE, TEXT),
     ];
     if !probe.stores && probe.window_ticks as f64 > TICKS_PER_S {
-        let over =
-            format!("over {:.1} s", probe.window_ticks as f64 / TICKS_PER_S).replace(".0", "");
+        let over = format!(
+            "over {:.1} s",
+            tick.min(probe.window_ticks as u64) as f64 / TICKS_PER_S
+        )
+        .replace(".0", "");
         lines.push(painter.layout(&over, TOTAL_FONT_SIZE, DIM_TEXT));
     }
     if options.shows(Part::Totals) {

@@ -100,7 +100,9 @@ fn far_out_fewer_and_larger_sprites_stand_in() {
 fn stain_opacities(sprites: &[Sprite]) -> HashMap<[u32; 2], u8> {
     sprites
         .iter()
-        .filter(|sprite| sprite.shape == crate::particles::SpriteShape::Blood && !is_airborne(sprite))
+        .filter(|sprite| {
+            sprite.shape == crate::particles::SpriteShape::Blood && !is_airborne(sprite)
+        })
         .map(|sprite| (sprite.ground.map(f32::to_bits), opacity(sprite)))
         .collect()
 }

@@ -74,4 +74,39 @@ fn a_scene_that_was_saved_as_it_ran_restarts_with_empty_pipes() {
     assert_eq!(reopened.tick(), 0);
     assert_eq!(reopened.sim().world().len(), 7);
     assert_eq!(reopened.sim().amount_at(1, 0), 0.0);
+
+    reopened.undo_soon();
+    assert_eq!(reopened.hash(), timeline.hash());
+}
+
+#[test]
+fn a_caption_at_the_start_keeps_no_drawing_out_of_the_build() {
+    let mut timeline = open(BUILD, AMPLE_BYTES);
+    timeline.schedule_all(0, vec![timeline.parse(r#"{"caption": "First"}"#)]);
+    timeline.seek(20);
+    timeline.make(&[DRAWING[0].1]);
+    let document = timeline.to_build();
+    assert_eq!(
+        (document.sim().world().len(), document.events.len()),
+        (8, 3)
+    );
+}
+
+#[test]
+fn what_was_built_in_a_crater_and_removed_again_stays_in_its_order() {
+    let mut timeline = open(BUILD, AMPLE_BYTES);
+    for (tick, edit) in [
+        (5, r#"{"explode": "grenade", "at": [1, 0]}"#),
+        (20, r#"{"place": {"kind": "pipe", "at": [1, 0]}}"#),
+        (30, r#"{"remove": [1, 0]}"#),
+    ] {
+        timeline.seek(tick);
+        timeline.make(&[edit]);
+    }
+    timeline.restart();
+    let stands_at = |tick| {
+        timeline.seek(tick);
+        timeline.sim().world().at([1, 0].into()).is_some()
+    };
+    assert_eq!([0, 10, 25, 35].map(stands_at), [true, false, true, false]);
 }

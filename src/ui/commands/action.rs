@@ -162,7 +162,7 @@ actions! {
     }
     /// Performed by `commands::clip`.
     Clip(ClipAction) {
-        KeepView: "Keep this view here", [NONE K], "From this tick, the clip's camera moves to what the map shows";
+        KeepView: "Keep this view here", [NONE K], "The clip's camera moves to what the map shows, and arrives at this tick";
         Preview: "Preview", [NONE L], "Show the clip in place of the map; Space plays it";
     }
 }

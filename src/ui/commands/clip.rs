@@ -9,7 +9,7 @@ use crate::ui::state::filming::{self, Filming};
 use crate::ui::state::tabs::SideTab;
 use crate::ui::state::view::View;
 
-const USUAL_MOVE_TICKS: u32 = 60;
+const USUAL_MOVE_TICKS: u64 = 60;
 
 pub(crate) fn perform(
     action: ClipAction,
@@ -24,31 +24,51 @@ pub(crate) fn perform(
     match action {
         ClipAction::KeepView => {
             let area = view.camera.shown_area(view.pane_px);
-            let mut marks = snapshot.time.marks.iter().filter(|mark| mark.tick == tick);
-            // A second view at one tick is a correction of the first.
-            let earlier = marks.find_map(|mark| match mark.direction {
-                Some(Edit::Cue(Cue::Camera { ticks, .. })) => Some((mark.gesture, ticks)),
-                _ => None,
-            });
-            if let Some((gesture, ticks)) = earlier {
-                return client.change(Change::ReplaceMark {
+
+            let moves = snapshot
+                .time
+                .marks
+                .iter()
+                .filter_map(|mark| match mark.direction {
+                    Some(Edit::Cue(Cue::Camera { ticks, .. })) => {
+                        Some((mark.tick + u64::from(ticks), mark.gesture, ticks))
+                    }
+                    _ => None,
+                });
+            let last_move = moves
+                .filter(|&(end, ..)| end <= tick)
+                .max_by_key(|&(end, ..)| end);
+            client.change(match last_move {
+                // A second view at one tick is a correction of the first.
+                Some((end, gesture, ticks)) if end == tick => Change::ReplaceMark {
                     gesture,
                     edit: Edit::Cue(Cue::Camera { area, ticks }),
-                });
-            }
-            // A clip opens on its first view, and has none to move from.
-            let ticks = if tick <= settings.first_tick {
-                0
-            } else {
-                USUAL_MOVE_TICKS
-            };
-            filming::add_at_playhead(client, vec![Edit::Cue(Cue::Camera { area, ticks })]);
+                },
+                // The camera arrives at the playhead, so it sets off before it.
+                _ => {
+                    let free_from = last_move
+                        .map_or(0, |(end, ..)| end)
+                        .max(settings.first_tick);
+                    let ticks = tick.saturating_sub(free_from).min(USUAL_MOVE_TICKS);
+                    Change::Schedule {
+                        tick: tick - ticks,
+                        edits: vec![Edit::Cue(Cue::Camera {
+                            area,
+                            ticks: ticks as u32,
+                        })],
+                    }
+                }
+            });
         }
         ClipAction::Preview => {
             filming.is_previewing = !filming.is_previewing;
             filming.pause();
-            let is_in_clip = (settings.first_tick..=settings.last_tick()).contains(&tick);
-            client.play(Playback::PauseAt(if is_in_clip {
+            // One who has paused in the clip wants to see that moment, and anyone else the whole of it.
+            let stays = !filming.is_previewing
+                || (snapshot.time.paused
+                    && (settings.first_tick + 1..settings.last_tick()).contains(&tick));
+            filming.is_to_play = !stays;
+            client.play(Playback::PauseAt(if stays {
                 tick
             } else {
                 settings.first_tick

@@ -83,7 +83,7 @@ pub(crate) fn copy_selection(
         return;
     };
     let snapshot = client.snapshot().clone();
-    let copy = Some((client.ask(Query::Build), area));
+    let copy = Some((client.ask(Query::Scene), area));
     match mode {
         CopyMode::Copy => {
             ctx.copy_text(CLIPBOARD_PLACEHOLDER.to_owned());

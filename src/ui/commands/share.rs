@@ -6,7 +6,7 @@ use crate::geometry::Area;
 use crate::phrases::count;
 use crate::runner::Query;
 use crate::scene::Scene;
-use crate::sim::Refill;
+
 use crate::ui::state::client::Client;
 use crate::ui::state::editor::{CLIPBOARD_PLACEHOLDER, Editor};
 use crate::ui::state::jobs::{Jobs, Listing, Tasks};
@@ -29,7 +29,11 @@ enum Purpose {
 impl Sharer {
     /// Shares an area, or with `None` the whole scene, which then opens on what the map shows.
     pub fn share(&mut self, area: Option<Area>, client: &mut Client, view: &View, jobs: &mut Jobs) {
-        let build = client.ask(Query::Build);
+        let build = client.ask(if area.is_some() {
+            Query::Scene
+        } else {
+            Query::Build
+        });
         let pane = client.active_pane();
         let shown = view.visible_area();
         self.lines
@@ -70,7 +74,7 @@ impl Sharer {
             match (line, purpose) {
                 (Ok(line), Purpose::Copy) => ctx.copy_text(self.copied_line.insert(line).clone()),
                 (Ok(line), Purpose::Share(subject)) => {
-                    toasts.info(format!("Copied the {subject} as one line of {}. Pasted in Fluidbox, it gives the same run", count(line.len(), "character")));
+                    toasts.info(format!("Copied the {subject} as one line of {}. Pasted in Fluidbox, it runs as this does from a restart", count(line.len(), "character")));
                     ctx.copy_text(line);
                 }
                 // The copy can still be pasted in this window.
@@ -90,6 +94,6 @@ impl Sharer {
 
 fn line_of_part(build: &Scene, pane: usize, area: Area) -> Result<String, ShareError> {
     let sim = build.panes.get(pane).map_or(build.sim(), |pane| &pane.sim);
-    let part = Scene::of(sim.rebuilt(Some(area), Refill::All));
+    let part = Scene::of(sim.rebuilt(Some(area)));
     blueprint::share(&format::to_listing(&part), Extent::Part)
 }

@@ -102,9 +102,9 @@ pub(super) fn write_scene(scene: &Scene, path: &Path, progress: &Progress) -> io
 /// What Save and an autosave hold. That is this moment, unless the scene is directed: its clip needs the marks that
 /// have played too.
 pub(super) fn usual_query(snapshot: &Snapshot) -> fn(Reply<Scene>) -> Query {
-    match (snapshot.is_directed(), snapshot.time.start) {
-        (false, _) => Query::Scene,
-        (true, 0) => Query::Build,
-        (true, _) => Query::Replay,
+    if snapshot.is_directed() {
+        crate::ui::state::filming::query(snapshot)
+    } else {
+        Query::Scene
     }
 }

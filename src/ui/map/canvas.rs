@@ -116,6 +116,7 @@ impl Canvas<'_> {
             options: &options,
             storyboard: &snapshot.storyboard,
             text_rect: Rect::EVERYTHING,
+            caption_rect: None,
             obstacles: self.toast_rect.as_slice(),
         };
         self.view.map_overlay.paint(ui.painter(), &picture);

@@ -30,7 +30,7 @@ pub(super) fn show_entity(ctx: &Context, hand: &Hand, snapshot: &Snapshot, view:
     };
     if matches!(
         hand,
-        Hand::Basin(_) | Hand::Explode(_) | Hand::Paste(_) | Hand::Sign(_)
+        Hand::Build(_) | Hand::Basin(_) | Hand::Explode(_) | Hand::Paste(_) | Hand::Sign(_)
     ) {
         return;
     }

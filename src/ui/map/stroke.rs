@@ -309,7 +309,13 @@ fn toggle_probe(snapshot: &Snapshot, tile: Tile) -> Option<Edit> {
     } else {
         let probes = snapshot.frames.iter().flat_map(|frame| &frame.probes);
         let mut taken = probes.map(|probe| probe.label.to_string()).collect();
-        Some(free_label(&format!("{} 1", entity.kind().name), &mut taken).into())
+        Some(
+            free_label(
+                &format!("{} 1", crate::phrases::words(entity.name())),
+                &mut taken,
+            )
+            .into(),
+        )
     };
     Some(Edit::Change(entity.at, vec![Field::Label(label)]))
 }

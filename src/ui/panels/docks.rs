@@ -78,7 +78,8 @@ pub(crate) fn show_side(ui: &mut Ui, tabs: &mut Tabs, cx: &mut TabContext<'_>) {
         });
         ui.separator();
         let has_options = tool_options::has_any(&cx.editor.hand);
-        if has_options || cx.editor.selection.is_some() {
+        // The Clip tab needs its room, and there an entity is selected only to be shut or opened.
+        if has_options || (cx.editor.selection.is_some() && cx.view.tabs.side != SideTab::Clip) {
             Extent("inspector", ui.available_height() * INSPECTOR_SHARE, 80.0).show(
                 ui,
                 |name| Panel::bottom(name).frame(egui::Frame::NONE),

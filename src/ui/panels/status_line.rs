@@ -33,12 +33,24 @@ pub(crate) struct StatusLine {
 }
 
 impl StatusLine {
-    pub fn show(&mut self, ui: &mut Ui, client: &mut Client, jobs: &Jobs, editor: &Editor) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        client: &mut Client,
+        jobs: &Jobs,
+        editor: &Editor,
+        is_preview_playing: bool,
+    ) {
         let snapshot = client.snapshot().clone();
         self.count_frame();
         self.watch_for_past_edits(client);
         ui.horizontal(|ui| {
-            ui.label(RichText::new(pace(&snapshot)).small().strong()).on_hover_text(
+            let pace = if is_preview_playing {
+                "playing the preview".to_owned()
+            } else {
+                pace(&snapshot)
+            };
+            ui.label(RichText::new(pace).small().strong()).on_hover_text(
                 "Ticks a second. When the simulation cannot keep up this drops, and the physics \
                  stays the same",
             );

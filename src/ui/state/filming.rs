@@ -19,8 +19,6 @@ const MIN_SUGGESTED_TICKS: u64 = 480;
 
 #[derive(Default)]
 pub(crate) struct Filming {
-    /// The clip shows the build being drawn, and does not start with it in place.
-    pub replays_drawing: bool,
     /// The preview stands in for the map.
     pub is_previewing: bool,
     /// While the preview plays, the time on egui's clock at which the clip began or would have.
@@ -30,6 +28,10 @@ pub(crate) struct Filming {
     pub clip: Option<Result<Arc<Clip>, String>>,
     /// The client's count of changes when the run was last restarted to match the clip.
     restarted_at: Option<u64>,
+    /// How many marks that are no drawing the scene had when it was last looked at.
+    timed_marks: Option<usize>,
+    /// The preview is to play as soon as its clip is ready.
+    pub is_to_play: bool,
     /// The last snapshots of two different ticks, the later first. Slow motion is drawn between them.
     pub recent: [Arc<Snapshot>; 2],
 }
@@ -80,21 +82,25 @@ pub(crate) fn add_at_playhead(client: &mut Client, edits: Vec<Edit>) {
     client.change(Change::Schedule { tick, edits });
 }
 
+/// A scene that was saved as it ran is recorded from there, until the user restarts it.
+fn starts_from_build(snapshot: &Snapshot) -> bool {
+    snapshot.time.start == 0
+        && !snapshot
+            .clip
+            .as_ref()
+            .is_some_and(|clip| clip.shows_drawing)
+}
+
+/// What asks for the scene that a clip is made from.
+pub(crate) fn query(snapshot: &Snapshot) -> fn(Reply<Scene>) -> Query {
+    if starts_from_build(snapshot) {
+        Query::Build
+    } else {
+        Query::Replay
+    }
+}
+
 impl Filming {
-    /// A scene that was saved as it ran is recorded from there, until the user restarts it.
-    fn starts_from_build(&self, snapshot: &Snapshot) -> bool {
-        !self.replays_drawing && snapshot.time.start == 0
-    }
-
-    /// What asks for the scene that the clip is made from.
-    pub fn query(&self, snapshot: &Snapshot) -> fn(Reply<Scene>) -> Query {
-        if self.starts_from_build(snapshot) {
-            Query::Build
-        } else {
-            Query::Replay
-        }
-    }
-
     /// Call in each frame in which the Clip tab is open. It keeps the clip up to date, and the run what the clip shows.
     pub fn refresh(&mut self, client: &mut Client, view: &View, jobs: &mut Jobs) {
         let snapshot = client.snapshot().clone();
@@ -108,9 +114,24 @@ impl Filming {
         let key = ClipKey {
             scene_id: client.scene_id(),
             changes: client.changes_sent(),
-            starts_from_build: self.starts_from_build(&snapshot),
+            starts_from_build: starts_from_build(&snapshot),
             settings: settings(&snapshot, view),
         };
+        // Whatever is timed while the tab is open is meant for the clip, so the scene gets one and is saved with it.
+        let timed_marks = snapshot
+            .time
+            .marks
+            .iter()
+            .filter(|mark| !mark.is_drawing)
+            .count();
+        if self
+            .timed_marks
+            .replace(timed_marks)
+            .is_some_and(|before| timed_marks > before)
+            && snapshot.clip.is_none()
+        {
+            client.change(Change::SetClip(Some(key.settings.clone())));
+        }
         let has_late_drawing = snapshot
             .time
             .marks
@@ -128,7 +149,7 @@ impl Filming {
                 key.settings.first_tick
             }));
         }
-        let query = self.query(&snapshot);
+        let query = query(&snapshot);
         let made = self.task.get_with(jobs, key, || {
             let scene = client.ask(query);
             let probe_colours = view.map_overlay.colours.clone();
@@ -146,10 +167,7 @@ impl Filming {
 
     /// Call in each frame in which the tab is not open.
     pub fn stop(&mut self) {
-        *self = Self {
-            replays_drawing: self.replays_drawing,
-            ..Self::default()
-        };
+        *self = Self::default();
     }
 
     /// The clip, if its preview is what the window shows.
@@ -166,6 +184,7 @@ impl Filming {
     }
 
     pub fn pause(&mut self) {
+        self.is_to_play = false;
         self.playing_since_s = None;
     }
 
@@ -184,6 +203,9 @@ impl Filming {
     /// While the preview plays, sends the run to the moment that is due, and returns that in ticks.
     pub fn advance(&mut self, now_s: f64, client: &mut Client) -> Option<f64> {
         let clip = self.previewed()?.clone();
+        if std::mem::take(&mut self.is_to_play) {
+            self.playing_since_s = Some(now_s);
+        }
         let played_s = now_s - self.playing_since_s?;
         if played_s >= clip.timing.seconds() {
             self.pause();

@@ -77,6 +77,7 @@ impl PlotTab {
             unit: TimeUnit::Ticks,
             marks: &Vec::from_iter(marks.map(|mark| (mark.tick, mark.description.clone()))),
             now: snapshot.tick as f64,
+            has_fixed_widths: false,
         };
         Panel::right("key")
             .frame(Frame::NONE)

@@ -31,14 +31,14 @@ fn cues_are_added_at_the_playhead_and_saved_with_the_clip_and_change_no_hash() {
         saved
             .events
             .iter()
-            .filter(|event| event.tick == 40)
+            .filter(|event| event.tick <= 40)
             .map(|event| &event.edit),
     );
     assert!(
         matches!(
             edits[..],
             [
-                Edit::Cue(Cue::Camera { .. }),
+                Edit::Cue(Cue::Camera { ticks: 40, .. }),
                 Edit::Cue(Cue::Pace { pace: 0.25, .. }),
                 Edit::Caption(..),
                 Edit::Cue(Cue::Sign {
@@ -75,4 +75,14 @@ fn a_cue_is_edited_in_its_row_and_each_change_is_a_step_of_undo() {
         caption(&window),
         Some(Edit::Caption("First words".into(), 180))
     );
+}
+
+#[test]
+fn a_caption_alone_is_saved_though_it_has_played() {
+    let mut window = directing_the_tee();
+    window.enter("A caption", "Only words");
+    window.go_to_tick(300);
+    window.press_with(CTRL, Key::S);
+    let saved = window.read_scene("scene.json");
+    assert!(saved.clip.is_some() && saved.events.len() == 1);
 }

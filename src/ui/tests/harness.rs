@@ -362,6 +362,13 @@ impl TestWindow {
             .is_some()
     }
 
+    #[track_caller]
+    pub fn assert_shows(&self, part: &str) {
+        let texts = self.harness.query_all(by().role(Role::Label));
+        let texts = Vec::from_iter(texts.filter_map(|node| node.value()));
+        assert!(self.shows(part), "no {part:?} in {texts:?}");
+    }
+
     /// Whether there is a control with this label, as opposed to mere text.
     pub fn has_control(&self, label: &str) -> bool {
         self.count_controls(label) > 0
@@ -481,12 +488,11 @@ impl TestWindow {
         match self.controls(label, has_role)[..] {
             [only] => {
                 let screen = self.harness.ctx.content_rect();
-                let rect = only / self.screen.1;
                 assert!(
-                    screen.contains(rect.center()),
-                    "{label:?} is off the screen, at {rect}"
+                    screen.contains(only.center()),
+                    "{label:?} is off the screen, at {only}"
                 );
-                rect
+                only
             }
             ref found => panic!(
                 "{} controls are labelled {label:?} in\n{:#?}",

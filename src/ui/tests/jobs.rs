@@ -9,7 +9,7 @@ use crate::tuning::pipes::Game;
 
 const EMPTY: &str = r#"{"format": 1}"#;
 
-/// The refinery example as a string from the game, which has no sources or drains. It lacks one pipe.
+/// The refinery example as a string from the game, whose refineries make more gas than is used.
 fn starved_blueprint() -> String {
     let scene = read_scene(include_str!("../../../saves/refinery.json").to_owned(), &[])
         .unwrap()
@@ -27,12 +27,11 @@ fn a_pasted_block_is_run_fixed_and_copied_back() {
         window.press_with(CTRL, Key::V);
         window.click("Run it");
         window.go_to_tick(60);
-        assert!(window.shows("cannot cross the gap"));
+        window.assert_shows("6 machines work 91% of the time");
+        window.click("Apply fix");
+        window.assert_shows("Every machine works");
 
         let pipes = window.tiles_of("pipe").len();
-        window.click("Apply fix");
-        assert!(!window.shows("cannot cross the gap"));
-
         window.click("Blueprint");
         window.click("Copy out");
         window.click("Copy for 2.0");
@@ -41,7 +40,8 @@ fn a_pasted_block_is_run_fixed_and_copied_back() {
         other.clipboard = copied;
         other.press_with(CTRL, Key::V);
         other.click("Open it dry");
-        assert_eq!(other.tiles_of("pipe").len(), pipes + 1);
+        assert_eq!(other.tiles_of("pipe").len(), pipes);
+        assert!(other.tiles_of("source").is_empty());
     }
 }
 
@@ -52,6 +52,7 @@ fn a_cracking_circuit_is_drawn_by_hand_and_works() {
         window.press(Key::Slash);
         window.type_and_enter("heavy oil cracking");
         window.click_tile([4, 4]);
+        assert_eq!(window.tiles_of("chemical-plant"), [[3, 3]]);
         window.click("Pipe");
         for (from, to) in [([3, 2], [0, 0]), ([5, 2], [8, 0]), ([3, 6], [0, 8])] {
             window.drag(from, to);

@@ -4,21 +4,26 @@
 use egui::{Button, Context, Ui};
 
 use crate::blueprint::{self, EXPORT_GAMES, Error, Export};
+use crate::catalogue::Behaviour;
 use crate::geometry::Area;
 use crate::runner::Query;
+use crate::scene::Scene;
+use crate::sim::Edit;
 use crate::tuning::Choice;
 use crate::tuning::pipes::Game;
 use crate::ui::commands::action::JobAction;
 use crate::ui::state::client::Client;
 use crate::ui::state::jobs::{Jobs, Listing, Tasks};
 use crate::ui::tabs::context::TabContext;
-use crate::ui::widgets::buttons::labelled_action_button;
+use crate::ui::widgets::buttons::{button, labelled_action_button, main_button};
 use crate::ui::widgets::text;
 
 #[derive(Default)]
 pub(crate) struct Exporter {
     /// The user has chosen the whole scene although there is a selection.
     whole_scene: bool,
+    /// Sources and drains go too, as infinity pipes.
+    has_terminals: bool,
     tasks: Tasks<Exported>,
     latest: Option<Exported>,
 }
@@ -64,12 +69,15 @@ impl Exporter {
             editor.selection
         };
         let area = ui.horizontal(|ui| self.scope_buttons(ui, selection)).inner;
+        ui.checkbox(&mut self.has_terminals, "With sources and drains")
+            .on_hover_text("They become infinity pipes, which only the game's editor can build");
         ui.horizontal(|ui| {
             let own = blueprint::default_game(client.snapshot().tuning.chosen());
             for game in EXPORT_GAMES {
                 let help = format!("Put a string for Factorio {} on the clipboard", game.name());
-                let copy = Button::new(format!("Copy for {}", game.name())).selected(game == own);
-                if ui.add(copy).on_hover_text(help).clicked() {
+                let label = format!("Copy for {}", game.name());
+                let copy = if game == own { main_button } else { button };
+                if copy(ui, &label, &help) {
                     self.start(game, area, client, jobs);
                 }
             }
@@ -104,10 +112,13 @@ impl Exporter {
     }
 
     fn start(&mut self, game: Game, area: Option<Area>, client: &mut Client, jobs: &mut Jobs) {
-        let scene = client.ask(Query::Scene);
+        let (scene, has_terminals) = (client.ask(Query::Scene), self.has_terminals);
         self.tasks
             .supersede(jobs.spawn(Listing::Shown("Exporting"), move |_| {
-                let scene = scene.wait();
+                let mut scene = scene.wait();
+                if !has_terminals {
+                    remove_terminals(&mut scene);
+                }
                 let result = blueprint::export(scene.sim(), area, game, scene.title.as_deref());
                 Exported { game, result }
             }));
@@ -117,8 +128,7 @@ impl Exporter {
         let Some(Exported { game, result }) = &self.latest else {
             text::hint(
                 ui,
-                "What is not simulated goes back too, for the version that it came from. Sources and \
-                 drains become infinity pipes.",
+                "What is not simulated goes back too, for the version that it came from.",
             );
             return;
         };
@@ -139,5 +149,17 @@ impl Exporter {
         for warning in &export.notes {
             text::caution(ui, warning);
         }
+    }
+}
+
+fn remove_terminals(scene: &mut Scene) {
+    let terminals = scene.sim().world().all().filter(|standing| {
+        matches!(
+            standing.entity.kind().behaviour,
+            Behaviour::Source | Behaviour::Drain
+        )
+    });
+    for edit in Vec::from_iter(terminals.map(|standing| Edit::Remove(standing.entity.at))) {
+        scene.apply(&edit, Some(0), &mut Vec::new());
     }
 }

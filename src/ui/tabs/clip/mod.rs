@@ -53,13 +53,15 @@ impl ClipTab {
             self.cues.show(ui, &settings, cx);
             CollapsingHeader::new("Picture").show_unindented(ui, |ui| {
                 picture::show(ui, &mut settings, cx.client);
-                replay_checkbox(ui, cx);
-            });
+                replay_checkbox(ui, &mut settings, cx); });
+if snapshot.clip.is_some() && button(ui, "Forget these settings", "With no clip and no cues, Save keeps the exact moment again") {
+cx.client.change(Change::SetClip(None));
+}
         });
         // A suggestion becomes the scene's own once it is changed or recorded.
         if settings != before || (is_recorded && snapshot.clip.is_none()) {
             match settings.check() {
-                Ok(()) => cx.client.change(Change::SetClip(settings)),
+                Ok(()) => cx.client.change(Change::SetClip(Some(settings))),
                 Err(why) => cx.toasts.warning(why),
             }
         }
@@ -102,7 +104,7 @@ impl ClipTab {
         );
         if is_clicked {
             let recording = Recording {
-                query: cx.filming.query(cx.client.snapshot()),
+                query: filming::query(cx.client.snapshot()),
                 settings: settings.clone(),
                 framing: Framing::Build,
                 probe_colours: cx.view.map_overlay.colours.clone(),
@@ -118,14 +120,22 @@ impl ClipTab {
 
 fn shape_buttons(ui: &mut Ui, settings: &mut ClipSettings, cx: &mut TabContext<'_>) {
     for &shape in Shape::VARIANTS {
-        let [width, height] = shape.size();
+        // A size that was typed keeps its shorter side.
+        let short_side = settings.size[0].min(settings.size[1]);
+        let [width, height] = shape
+            .size()
+            .map(|side| side * short_side / shape.size()[0].min(shape.size()[1]));
         let help = if shape == Shape::Upright {
             ", with larger text that is clear of a phone's controls"
         } else {
             ""
         };
-        ui.selectable_value(&mut settings.size, shape.size(), capitalised(shape.name()))
-            .on_hover_text(format!("{width}×{height}{help}"));
+        ui.selectable_value(
+            &mut settings.size,
+            [width, height],
+            capitalised(shape.name()),
+        )
+        .on_hover_text(format!("{width}×{height}{help}"));
     }
     ui.separator();
     let preview = Action::from(ClipAction::Preview);
@@ -167,13 +177,13 @@ fn range(ui: &mut Ui, settings: &mut ClipSettings, playhead: u64) {
     }
 }
 
-fn replay_checkbox(ui: &mut Ui, cx: &mut TabContext<'_>) {
-    let checkbox = ui.checkbox(&mut cx.filming.replays_drawing, "Show it being drawn");
+fn replay_checkbox(ui: &mut Ui, settings: &mut ClipSettings, cx: &mut TabContext<'_>) {
+    let checkbox = ui.checkbox(&mut settings.shows_drawing, "Show it being drawn");
     if checkbox
         .on_hover_text("Replay your drawing in the clip, and do not start with the build in place")
         .changed()
     {
-        cx.client.play(if cx.filming.replays_drawing {
+        cx.client.play(if settings.shows_drawing {
             Playback::ReplayDrawing
         } else {
             Playback::Restart
