@@ -53,3 +53,30 @@ pub(crate) fn matches_search(text: &str, search: &str) -> bool {
         .split_whitespace()
         .all(|word| text.contains(word))
 }
+
+/// An error and its causes on one line. Many errors quote their cause, which is then not said again.
+pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
+    let mut line = error.to_string();
+    for cause in
+        std::iter::successors(error.source(), |cause| cause.source()).map(ToString::to_string)
+    {
+        if !line.contains(&cause) {
+            line = format!("{line}: {cause}");
+        }
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_cause_that_its_error_quotes_is_said_once() {
+        let error = anyhow::anyhow!("the disk is full")
+            .context("write failed: the disk is full")
+            .context("cannot record");
+        assert_eq!(
+            super::with_causes(&*error),
+            "cannot record: write failed: the disk is full"
+        );
+    }
+}

@@ -45,14 +45,24 @@ impl Folder {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fluidbox"));
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.0).unwrap();
+        let mut names =
+            Vec::from_iter(entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()));
+        names.sort();
+        names
+    }
+
     /// Runs `fluidbox` and checks its exit code. A call that fails must print no results.
     #[track_caller]
     fn call(&self, arguments: &str, exit_code: i32) -> Output {
-        let output = Command::new(env!("CARGO_BIN_EXE_fluidbox"))
-            .args(arguments.split(' '))
-            .current_dir(&self.0)
-            .output()
-            .unwrap();
+        let output = self.command(arguments).output().unwrap();
         let stdout = String::from_utf8(output.stdout).unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
         assert_eq!(
@@ -402,4 +412,91 @@ fn a_wrong_call_exits_with_2() {
     ] {
         folder.call(arguments, WRONG_CALL);
     }
+}
+
+#[test]
+fn a_reader_that_has_gone_from_either_stream_does_not_lose_the_save() {
+    let folder = Folder::with_scene(r#"{"format": 1, "events": [{"tick": 0, "remove": [9, 9]}]}"#);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = folder.command("run scene.json --ticks 5000 --csv - --save out.json");
+    assert!(
+        command
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(folder.report("run out.json --ticks 0")["tick"], 5000);
+}
+
+#[test]
+fn a_dash_is_a_standard_stream_to_every_flag() {
+    let folder = Folder::with_scene(SCENE);
+    let csv = folder.call("run scene.json --ticks 2 --csv -", SUCCESS);
+    assert!(csv.stdout.starts_with("tick,out amount,") && csv.stdout.lines().count() == 3);
+    assert!(csv.stderr.starts_with("tick 2 under wave"));
+
+    fs::write(
+        folder.path("string.txt"),
+        folder.call("export scene.json", SUCCESS).stdout,
+    )
+    .unwrap();
+    for writes_a_scene in [
+        "import string.txt -o -",
+        "run scene.json --ticks 2 --save -",
+    ] {
+        fs::write(
+            folder.path("piped.json"),
+            folder.call(writes_a_scene, SUCCESS).stdout,
+        )
+        .unwrap();
+        let piped = File::open(folder.path("piped.json")).unwrap();
+        let output = folder
+            .command("run - --ticks 1")
+            .stdin(piped)
+            .output()
+            .unwrap();
+        assert!(
+            String::from_utf8(output.stdout)
+                .unwrap()
+                .contains("4 entities"),
+            "{writes_a_scene}"
+        );
+    }
+    assert!(
+        folder
+            .error("run scene.json --ticks 2 --csv - --save -")
+            .contains("cannot both")
+    );
+    assert!(
+        folder
+            .error("hand-over scene.json -o -")
+            .contains("standard output")
+    );
+    assert_eq!(folder.names(), ["piped.json", "scene.json", "string.txt"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_no_hidden_file() {
+    let folder = Folder::with_scene(SCENE);
+    let mut child = folder
+        .command("run scene.json --ticks 999999999999 --save out.json --csv log.csv")
+        .spawn()
+        .unwrap();
+    while folder.names().len() < 3 {
+        assert_eq!(child.try_wait().unwrap(), None);
+    }
+    let mut interrupt = Command::new("sh");
+    assert!(
+        interrupt
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(folder.names(), ["scene.json"]);
 }

@@ -1,5 +1,6 @@
 //! All that lives on the GPU for the window. When the device is lost, this is dropped and made again.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -269,7 +270,7 @@ fn watch_for_loss(device: &wgpu::Device) -> Arc<AtomicBool> {
     device.set_device_lost_callback(move |_, _| on_loss.store(true, Ordering::Relaxed));
     let on_error = lost.clone();
     device.on_uncaptured_error(Arc::new(move |error| {
-        eprintln!("warning: {error}");
+        _ = writeln!(std::io::stderr(), "warning: {error}");
         on_error.store(true, Ordering::Relaxed);
     }));
     lost

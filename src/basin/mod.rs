@@ -99,6 +99,14 @@ impl Basin {
     /// The most cells along a side.
     pub const MAX_CELLS: u32 = 512;
 
+    /// The particles that a basin of this size holds if it has no walls.
+    pub fn capacity_of(columns: u32, rows: u32) -> u32 {
+        columns
+            .saturating_mul(rows)
+            .saturating_mul(PER_CELL)
+            .min(MAX_PARTICLES)
+    }
+
     /// Makes an empty basin without inner walls. Each size is clamped to `MIN_CELLS..=MAX_CELLS`.
     pub fn new(columns: u32, rows: u32) -> Self {
         let clamp = |cells: u32| cells.clamp(Self::MIN_CELLS, Self::MAX_CELLS) as usize;

@@ -18,11 +18,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use plan::Sensor;
-pub(crate) use signals::Signals;
+pub(crate) use signals::{Reading, Signals};
 
 use crate::geometry::Tile;
-use crate::world::{BoxId, Connector, NetworkId, Signal, SignalName, SignalValue, World};
-use plan::{NetworkPair, Origin, Plan};
+use crate::world::{BoxId, Connector, NetworkId, Signal, SignalName, World};
+use plan::{NetworkPair, Origin, Plan, Sender};
 use signals::Inputs;
 
 /// Circuits that could look at more signals than this in one tick do not run.
@@ -68,9 +68,9 @@ impl Circuits {
     }
 
     /// Runs one tick. `hold` is told, for each device whose inputs have changed, whether to hold it.
-    pub fn step(
+    pub fn step<'a>(
         &mut self,
-        read: impl FnMut(Sensor) -> Option<SignalValue>,
+        read: impl FnMut(Sensor) -> Option<Reading<'a>>,
         mut hold: impl FnMut(BoxId, bool),
     ) {
         if self.is_too_large {
@@ -106,14 +106,16 @@ impl Circuits {
     }
 
     /// Reads the sensors and brings every network up to date. Returns, by network, whether it changed.
-    pub fn sum_networks(
+    pub fn sum_networks<'a>(
         &mut self,
-        mut read: impl FnMut(Sensor) -> Option<SignalValue>,
+        mut read: impl FnMut(Sensor) -> Option<Reading<'a>>,
     ) -> Vec<bool> {
         let plan = self.plan.clone();
         for (index, sender) in plan.senders.iter().enumerate() {
-            if let Origin::Sensor(sensor) = sender.origin {
-                self.send(index, read(sensor).into_iter().collect());
+            if let Origin::Sensor(sensor) = sender.origin
+                && self.sent[index].set_to(read(sensor))
+            {
+                self.outdate_networks_of(sender);
             }
         }
         let mut has_changed = vec![false; self.sums.len()];
@@ -122,7 +124,7 @@ impl Circuits {
                 let parts = senders
                     .iter()
                     .flat_map(|&index| self.sent[index].as_slice());
-                let sum: Signals = parts.cloned().collect();
+                let sum = Signals::sum_of(parts);
                 has_changed[network] = sum != self.sums[network];
                 self.sums[network] = sum;
             }
@@ -133,9 +135,13 @@ impl Circuits {
     fn send(&mut self, sender: usize, signals: Signals) {
         if self.sent[sender] != signals {
             self.sent[sender] = signals;
-            for NetworkId(network) in self.plan.senders[sender].networks.into_iter().flatten() {
-                self.is_outdated[network] = true;
-            }
+            self.outdate_networks_of(&self.plan.clone().senders[sender]);
+        }
+    }
+
+    fn outdate_networks_of(&mut self, sender: &Sender) {
+        for NetworkId(network) in sender.networks.into_iter().flatten() {
+            self.is_outdated[network] = true;
         }
     }
 

@@ -1,6 +1,11 @@
 //! A set of signals with their values, as one wire or one combinator's output holds it.
 
+use std::sync::Arc;
+
 use crate::world::{Colours, SignalName, SignalValue};
+
+/// The signal that a sensor sends, and its value.
+pub(crate) type Reading<'a> = (&'a SignalName, i32);
 
 /// Sorted by name. A signal whose value is 0 is not there.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,6 +17,37 @@ impl Signals {
     pub fn get(&self, name: &str) -> i32 {
         let found = self.0.binary_search_by(|signal| (*signal.name).cmp(name));
         found.map_or(0, |index| self.0[index].value)
+    }
+
+    /// Holds only what a sensor reads, and returns whether that is a change. A plant may have hundreds of sensors that
+    /// change in every tick, so this does it in place.
+    #[inline]
+    pub(super) fn set_to(&mut self, reading: Option<Reading<'_>>) -> bool {
+        match (&mut self.0[..], reading.filter(|&(_, value)| value != 0)) {
+            ([], None) => false,
+            ([only], Some((name, value))) if Arc::ptr_eq(&only.name, name) => {
+                std::mem::replace(&mut only.value, value) != value
+            }
+            (_, reading) => {
+                let new = Self::from_iter(reading.map(|(name, value)| SignalValue {
+                    name: name.clone(),
+                    value,
+                }));
+                std::mem::replace(self, new) != *self
+            }
+        }
+    }
+
+    /// The same as collecting them, but quick for a row of sensors of one fluid.
+    pub(super) fn sum_of<'a>(parts: impl Iterator<Item = &'a SignalValue>) -> Self {
+        let mut merged: Vec<SignalValue> = Vec::new();
+        parts.for_each(|part| match merged.last_mut() {
+            Some(last) if Arc::ptr_eq(&last.name, &part.name) => {
+                last.value = last.value.wrapping_add(part.value)
+            }
+            _ => merged.push(part.clone()),
+        });
+        Self::from_iter(merged)
     }
 
     pub fn as_slice(&self) -> &[SignalValue] {

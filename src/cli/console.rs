@@ -28,13 +28,14 @@ pub(super) fn as_object<K: Serialize, V: Serialize, S: Serializer>(
     serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
-/// Says on standard error what was done on the way to the results.
+/// Says on standard error what was done on the way to the results. If that is closed or full there is nobody to tell,
+/// and the work goes on.
 pub(super) fn note(message: impl Display) {
-    eprintln!("{message}");
+    _ = writeln!(io::stderr(), "{message}");
 }
 
 pub(super) fn warn(message: impl Display) {
-    eprintln!("warning: {message}");
+    note(format_args!("warning: {message}"));
 }
 
 /// Warns of each message without tearing a progress bar that is on the screen.

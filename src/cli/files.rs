@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::console;
+use super::output::is_standard;
 use crate::scene::Scene;
 use crate::{format, storage};
 
@@ -14,7 +15,7 @@ const MAX_STDIN_BYTES: u64 = 1 << 30;
 
 /// Reads a file, or standard input if the path is `-`.
 pub(super) fn read_input(path: &Path) -> Result<String> {
-    if path != Path::new("-") {
+    if !is_standard(path) {
         return Ok(storage::read_text(path)?);
     }
     let mut bytes = Vec::new();
@@ -25,10 +26,10 @@ pub(super) fn read_input(path: &Path) -> Result<String> {
     format::decode(bytes).map_err(|cause| anyhow!("cannot read standard input: {cause}"))
 }
 
-/// Opens a scene with some starting constants replaced, and warns of whatever had to be repaired.
+/// Opens a scene, from standard input if the path is `-`, with some starting constants replaced, and warns of whatever had to be repaired.
 pub(super) fn open_scene(path: &Path, overrides: &[(String, String)]) -> Result<Scene> {
     let bar = console::progress_bar(100, "percent opened");
-    let opened = storage::open_scene(path, overrides, &|share| {
+    let opened = storage::open_scene_text(path, read_input(path)?, overrides, &|share| {
         bar.set_position((share * 100.0) as u64);
     })?;
     drop(bar);
@@ -51,6 +52,10 @@ pub(super) fn ensure_distinct(
     other_noun: &str,
     other: &Path,
 ) -> Result<()> {
+    // A standard stream is no file to replace.
+    if is_standard(output) || is_standard(other) {
+        return Ok(());
+    }
     // A file that does not exist yet has no canonical path.
     let resolve = |path: &Path| {
         path.canonicalize()

@@ -37,6 +37,7 @@ pub(super) struct Args {
 value_enum!(Game);
 
 pub(super) fn run(args: &Args) -> Result<()> {
+    super::output::ensure_not_standard(&args.output)?;
     let scene = files::open_scene(&args.scene, &args.overrides.with_only_solver(args.solver)?)?;
     let sim = scene.sim();
     let stem = args.scene.file_stem().unwrap_or_default().to_string_lossy();

@@ -2,24 +2,25 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::counts::CountsReport;
+use super::output::{self, Output};
 use super::{console, files};
 use crate::blueprint::{self, BookIndex, Feed, NameCounts, Shared, Summary};
+use crate::format;
 use crate::phrases::count;
 use crate::scene::Scene;
-use crate::storage;
 use crate::tuning::Choice;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A file with a blueprint string, its JSON or a shared line; - is standard input
     file: PathBuf,
-    /// The scene file to write
+    /// The scene file to write; - is standard output
     #[arg(short, long, value_name = "SCENE")]
     output: PathBuf,
     /// The page of a book: its positions from 0, such as 2/0, or its label
@@ -41,12 +42,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
         return import_shared(shared.with_context(cannot_import)?, args);
     }
     let (scene, report) = import(&text, args).with_context(cannot_import)?;
-    storage::save_scene(&scene, &args.output, |_| {})?;
-    if args.json {
-        console::print_json(&report)
-    } else {
-        console::print(report)
-    }
+    save(&scene, &args.output)?;
+    output::report(&report, args.json, &[Some(&args.output)])
+}
+
+fn save(scene: &Scene, path: &Path) -> Result<()> {
+    let mut file = Output::create(path)?;
+    format::write_scene(scene, &mut file, |_| {})?;
+    file.commit()
 }
 
 fn import_shared(Shared { opened, .. }: Shared, args: &Args) -> Result<()> {
@@ -69,18 +72,38 @@ fn import_shared(Shared { opened, .. }: Shared, args: &Args) -> Result<()> {
             .into_iter()
             .for_each(console::note);
     }
-    storage::save_scene(&scene, &args.output, |_| {})?;
+    save(&scene, &args.output)?;
     let sim = scene.sim();
-    if args.json {
-        return console::print_json(&serde_json::json!({
-            "label": scene.title, "solver": sim.solver().name(), "game": sim.game().name(), "counts": CountsReport::of(sim),
-        }));
+    let report = SharedReport {
+        label: scene.title.clone(),
+        solver: sim.solver().name(),
+        game: sim.game().name(),
+        counts: CountsReport::of(sim),
+        entities: sim.world().len(),
+    };
+    output::report(&report, args.json, &[Some(&args.output)])
+}
+
+/// Those fields of a [`Report`] that a shared line has.
+#[derive(Serialize)]
+struct SharedReport {
+    label: Option<String>,
+    solver: &'static str,
+    game: &'static str,
+    counts: CountsReport,
+    #[serde(skip)]
+    entities: usize,
+}
+
+impl fmt::Display for SharedReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Imported a shared scene of {}; its solver is {}.",
+            count(self.entities, "entity"),
+            self.solver
+        )
     }
-    console::print(format!(
-        "Imported a shared scene of {}; its solver is {}.",
-        count(sim.world().len(), "entity"),
-        sim.solver().name()
-    ))
 }
 
 fn import(text: &str, args: &Args) -> Result<(Scene, Report), blueprint::Error> {

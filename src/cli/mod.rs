@@ -12,6 +12,7 @@ mod files;
 mod hand_over;
 mod import;
 mod options;
+mod output;
 #[cfg(feature = "gui")]
 mod record;
 mod run;
@@ -24,6 +25,11 @@ use clap::Parser;
 
 #[cfg(feature = "gui")]
 use crate::app::run as open_window;
+
+use crate::{phrases, storage};
+
+/// The exit code that shells give a program which Ctrl+C has ended.
+const INTERRUPTED: i32 = 130;
 
 /// A sandbox for Factorio-style fluids.
 #[derive(Parser)]
@@ -58,6 +64,8 @@ enum Command {
 
 pub(crate) fn main() -> ExitCode {
     let Cli { file, command } = Cli::parse();
+    // If this fails, all that is lost is the tidying up.
+    _ = ctrlc::set_handler(|| storage::unfinished::discard_all_and_exit(INTERRUPTED));
     let outcome = match command {
         None => open_window(file),
         Some(Command::Explain(args)) => explain::run(&args),
@@ -73,7 +81,7 @@ pub(crate) fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            console::note(format_args!("error: {}", phrases::with_causes(&*error)));
             ExitCode::FAILURE
         }
     }

@@ -3,12 +3,13 @@
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
 
 use super::Outcome;
 use super::damage::Splash;
-use super::goals::{GOAL_RADIUS_TILES, Goal, nearest_goal};
+use super::goals::{GOAL_RADIUS_TILES, Goal, GoalTree};
 use super::point::{is_on_map, unit_vector};
 use super::spatial_hash::SpatialHash;
 use crate::catalogue::BiterSize;
@@ -100,6 +101,10 @@ pub(super) struct Biters {
     by_position: SpatialHash<u32>,
     /// Whether any has run out of health in this tick.
     has_dead: bool,
+    /// It is made when a biter first needs it after the goals have changed.
+    goal_tree: Option<Arc<GoalTree>>,
+    /// Whether none has chosen a goal since they last changed, which saves a run of changes from looking at every biter.
+    have_forgotten: bool,
 }
 
 impl Biters {
@@ -131,17 +136,24 @@ impl Biters {
 
     /// Makes every biter choose its goal again.
     pub fn forget_goals(&mut self) {
-        for biter in &mut self.all {
-            biter.goal = None;
+        self.goal_tree = None;
+        if !mem::replace(&mut self.have_forgotten, true) {
+            for biter in &mut self.all {
+                biter.goal = None;
+            }
         }
     }
 
     /// Moves every biter for one tick, and removes those that have arrived.
     pub fn walk(&mut self, goals: &mut BTreeMap<Tile, Goal>) {
         self.by_position.invalidate();
+        self.have_forgotten = false;
         self.all.retain_mut(|biter| {
             if biter.goal.is_none() {
-                biter.goal = nearest_goal(goals, biter.position);
+                biter.goal = self
+                    .goal_tree
+                    .get_or_insert_with(|| Arc::new(GoalTree::of(goals)))
+                    .nearest(biter.position);
             }
             let Some(goal) = biter.goal.and_then(|tile| goals.get_mut(&tile)) else {
                 return true;

@@ -82,7 +82,9 @@ fn read_draft(text: &str, progress: Progress<'_>) -> Result<Draft, ParseError> {
     let too_many = EditError::TooManyBoxes.to_string();
     let entities = lists.entities.list_of_at_most(MAX_BOXES, &too_many)?;
     let builder = SimulationBuilder {
-        tick: file.read("tick", Json::whole)?.unwrap_or(0),
+        tick: file
+            .read("tick", |tick| read_tick(tick, state_block.is_some()))?
+            .unwrap_or(0),
         tuning,
         fluids: fluids.clone(),
         entity_defs: read_entities(&entities, &fluids, progress)?,
@@ -103,6 +105,7 @@ fn read_draft(text: &str, progress: Progress<'_>) -> Result<Draft, ParseError> {
         state: None,
         warnings: settings.into_warnings(),
     };
+    draft.warnings.extend(text::warn_of_thousands_dots(text));
     if let Some(block) = state_block {
         match state::read(block, lists) {
             Ok(state) => draft.state = Some(state),
@@ -110,6 +113,17 @@ fn read_draft(text: &str, progress: Progress<'_>) -> Result<Draft, ParseError> {
         }
     }
     Ok(draft)
+}
+
+/// A saved scene may be at a far later tick than can be typed, so no run reaches one that cannot be opened.
+fn read_tick(json: Json<'_>, is_saved: bool) -> Result<u64, ParseError> {
+    const MAX_TYPED_TICK: u64 = (1 << 53) - 1;
+    match json.whole()? {
+        tick if tick <= MAX_TYPED_TICK || is_saved => Ok(tick),
+        _ => Err(json.error(format!(
+            "a scene starts at tick {MAX_TYPED_TICK} at the latest"
+        ))),
+    }
 }
 
 fn check_format(file: &mut Object<'_>) -> Result<(), ParseError> {
@@ -135,7 +149,9 @@ fn read_tuning(
     let names_rule = file.has(flow_rule::KEY);
     let mut all = settings.read_shorthands(file)?;
     if let Some(set) = file.take("set") {
-        all.extend(settings.read_all(set)?);
+        let in_set = settings.read_all(set)?;
+        settings.warn_of_overruled(&all, &in_set);
+        all.extend(in_set);
     }
     if names_rule {
         imply_solver(&mut all);
@@ -178,6 +194,7 @@ fn read_pane(json: Json<'_>, settings: &mut SettingsReader<'_>) -> Result<PaneDr
     if let Some(set) = object.take("set") {
         pane.settings = settings.read_all(set)?;
     }
+    settings.warn_of_overruled(&pane.settings, &shorthands);
     pane.settings.extend(shorthands);
     if names_rule {
         imply_solver(&mut pane.settings);

@@ -149,6 +149,10 @@ impl<'a> Json<'a> {
 
     /// Reads a whole number that `T` can hold.
     pub fn whole<T: TryFrom<i64>>(self) -> Result<T, ParseError> {
+        // A float would round the tick of a very long run.
+        if let Ok(Ok(whole)) = self.0.parse::<i64>().map(T::try_from) {
+            return Ok(whole);
+        }
         let number = self.number()?;
         if number.fract() != 0.0 {
             return Err(self.expected("a whole number"));

@@ -63,6 +63,21 @@ impl<'a> SettingsReader<'a> {
         Ok(settings)
     }
 
+    /// For a constant that is given both by a key of its own and in `set`.
+    pub fn warn_of_overruled(&mut self, overruled: &[Setting], in_force: &[Setting]) {
+        for key in SHORTHANDS {
+            let [lost, kept] = [overruled, in_force]
+                .map(|settings| settings.iter().rfind(|setting| setting.key == key));
+            if let (Some(lost), Some(kept)) = (lost, kept)
+                && lost != kept
+            {
+                let [lost, kept] = [lost, kept]
+                    .map(|setting| crate::phrases::shortened(&setting.value_text(), 40));
+                self.warnings.push(format!("\"{key}\" is given by itself and in \"set\", and the two disagree; {kept} is used, and not {lost}"));
+            }
+        }
+    }
+
     /// Call once all is read. A param that no rule has is a slip, unless the file was saved.
     pub fn into_warnings(mut self) -> Vec<String> {
         let is_stray = |key: &&String| {

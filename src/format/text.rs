@@ -64,3 +64,35 @@ fn strip_comments(text: &mut String) -> std::io::Result<()> {
     }
     stripped
 }
+
+/// Much of the world writes 1500 as "1.500". Returns a warning if a value in quotes could be meant so.
+pub(super) fn warn_of_thousands_dots(text: &str) -> Option<String> {
+    const KEYS_OF_TEXT: [&str; 6] = ["label", "text", "title", "about", "caption", "note"];
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let ambiguous_at = |(dot, _)| {
+        let fraction = text
+            .get(dot + 1..dot + 5)?
+            .strip_suffix('"')
+            .filter(|digits| is_digits(digits))?;
+        let before = text[..dot].trim_end_matches(|c: char| c.is_ascii_digit());
+        let whole = &text[before.len()..dot];
+        let key = before
+            .trim_end_matches('-')
+            .strip_suffix('"')?
+            .trim_end()
+            .trim_end_matches(':')
+            .trim_end();
+        let is_text = key.rsplit('"').nth(1).is_some_and(|key| {
+            KEYS_OF_TEXT
+                .iter()
+                .any(|text| key.eq_ignore_ascii_case(text))
+        });
+        ((1..=3).contains(&whole.len()) && !whole.starts_with('0') && !is_text)
+            .then_some((dot, whole, fraction))
+    };
+    let (dot, whole, fraction) = text.match_indices('.').find_map(ambiguous_at)?;
+    let line = text[..dot].matches('\n').count() + 1;
+    Some(format!(
+        "line {line}: \"{whole}.{fraction}\" can be read two ways, and its dot is taken for a decimal point; for thousands write {whole}{fraction}"
+    ))
+}

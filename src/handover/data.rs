@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Design, FluidReport, Report};
 use crate::lab::{FIGURES, GoalCheck, ReportCard};
-use crate::storage::{Cell, Table};
+use crate::storage::{Cell, write_table};
 use crate::tuning::{Choice, FlowRule, Setting};
 
 pub(super) fn json(report: &Report<'_>) -> String {
@@ -104,12 +104,10 @@ fn csv(
     heading: impl IntoIterator<Item = &'static str>,
     rows: impl IntoIterator<Item = Vec<Cell>>,
 ) -> String {
-    let write = || {
-        let mut table = Table::new(Vec::new(), heading.into_iter().map(String::from))?;
-        for row in rows {
-            table.row(row)?;
-        }
-        table.finish()
-    };
-    String::from_utf8(write().expect("memory takes any table")).expect("a table of text is text")
+    let written = write_table(
+        Vec::new(),
+        Vec::from_iter(heading.into_iter().map(String::from)),
+        Vec::from_iter(rows),
+    );
+    String::from_utf8(written.expect("memory takes any table")).expect("a table of text is text")
 }

@@ -75,7 +75,11 @@ pub(super) fn paint(
     let tile_size = painter.points_per_tile() / painter.scale;
     let has_words = tile_size >= MIN_POINTS_PER_TILE_FOR_WORDS;
     if tile_size >= MIN_POINTS_PER_TILE_FOR_ICONS {
-        for &(subject, entity, rect) in subjects.iter().take(MAX_ICONS) {
+        // A boiler or a turbine can do only one thing, and from near by its looks say so.
+        let has_choice = |(_, entity, _): &&(Subject, &EntityView, Rect)| {
+            !matches!(entity.look, Look::Boiler | Look::Generator)
+        };
+        for &(subject, entity, rect) in subjects.iter().filter(has_choice).take(MAX_ICONS) {
             labeller.paint_one(subject, entity, rect, has_words);
         }
     }

@@ -24,9 +24,12 @@ pub(super) fn speed_at_most(steps: i64) -> f32 {
 /// What one taker gets of the `available` steps, when all takers together want `total_wanted`.
 ///
 /// It gets all it wants if there is enough. Otherwise it gets its proportion, rounded down.
+#[inline]
 pub(super) fn fair_share(wanted: i64, available: i64, total_wanted: i64) -> i64 {
     if total_wanted <= available {
         wanted
+    } else if let Some(product) = wanted.checked_mul(available) {
+        product / total_wanted
     } else {
         (i128::from(wanted) * i128::from(available) / i128::from(total_wanted)) as i64
     }

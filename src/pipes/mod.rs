@@ -33,6 +33,7 @@ pub(crate) use trace::{EndA, LinkTrace};
 
 use crate::world::World;
 use devices::Devices;
+use mixing::KnownLocks;
 use network::{Changes, Network};
 use solvers::{Engine, EngineKind};
 
@@ -49,6 +50,7 @@ pub(crate) struct Pipes {
     devices: Devices,
     /// Whether any box may hold a remainder. It saves most edits from looking at every box.
     has_remainders: bool,
+    known_locks: KnownLocks,
 }
 
 impl Pipes {
@@ -65,6 +67,7 @@ impl Pipes {
             rules,
             devices: Devices::default(),
             has_remainders: false,
+            known_locks: KnownLocks::default(),
         }
     }
 

@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::Simulation;
 use super::edit::EditError;
+use super::limits::Load;
 use crate::catalogue::{Behaviour, BiterSize, FluidId, Fluids, Look};
 use crate::circuit::Circuits;
 use crate::geometry::{Direction, Size, Tile};
@@ -60,12 +61,16 @@ impl SimulationBuilder {
         progress: Progress<'_>,
     ) -> Result<(Simulation, Vec<String>), BuildError> {
         let wires = std::mem::take(&mut self.wires);
+        let watches =
+            |def: &EntityDef| Some((def.entity.at, def.entity.settings().tank_condition?.tank));
+        let watched = Vec::from_iter(self.entity_defs.iter().filter_map(watches));
         let (mut sim, without_fluid) = self.build_without_fluids(progress)?;
         let conflicts = sim.assign_starting_fluids(without_fluid);
         sim.book_initial_amounts();
         sim.pipes.prepare();
         let mut warnings = sim.describe_repairs(&conflicts);
         warnings.extend(sim.string_wires(wires));
+        warnings.extend(sim.warn_of_empty_watches(watched));
         Ok((sim, warnings))
     }
 
@@ -92,6 +97,12 @@ impl SimulationBuilder {
                 index: total - 1,
                 refusal: EditError::TooManyBoxes,
             });
+        }
+        let mut load = Load::default();
+        for (index, def) in self.entity_defs.iter().enumerate() {
+            load = load + Load::of(&def.entity);
+            load.check()
+                .map_err(|refusal| BuildError { index, refusal })?;
         }
         sim.pipes.reserve(boxes);
 
@@ -169,6 +180,24 @@ impl Simulation {
             self.pristine = false;
         }
         Ok(standing)
+    }
+
+    /// `watches` holds the tile of each pump with a `when`, and the tile that it names.
+    fn warn_of_empty_watches(&self, mut watches: Vec<(Tile, Tile)>) -> Option<String> {
+        watches.retain(|&(_, tank)| {
+            self.world
+                .at(tank)
+                .is_none_or(|standing| standing.main_box().is_none())
+        });
+        let (pump, tank) = watches.first()?;
+        let more = if watches.len() > 1 {
+            format!("; {} more pumps watch such a tile", watches.len() - 1)
+        } else {
+            String::new()
+        };
+        Some(format!(
+            "the \"when\" of the pump at {pump} watches {tank}, where no tank stands, so it reads as empty{more}"
+        ))
     }
 
     /// Adds the wires that a scene starts with. Returns a warning if some have nothing to end on.

@@ -9,6 +9,7 @@ mod coupling;
 mod edit;
 mod gauges;
 mod hash;
+mod limits;
 mod meters;
 mod power;
 mod probe_windows;
@@ -51,6 +52,7 @@ use crate::tuning::explosions::BreakPipes;
 use crate::tuning::pipes::{Game, PUMP_SPEED};
 use crate::world::{PumpSpeed, World};
 use coupling::CoupledBasin;
+use limits::Load;
 use meters::Meters;
 use power::PowerPlants;
 
@@ -68,6 +70,7 @@ pub(crate) struct Simulation {
     circuits_are_outdated: bool,
     power: PowerPlants,
     meters: Meters,
+    load: Load,
     /// The top-left tiles of the entities that have a caveat of their own.
     with_caveats: BTreeSet<Tile>,
     /// By the top-left tile of each basin's entity.
@@ -153,6 +156,7 @@ impl Simulation {
             circuits_are_outdated: false,
             power: PowerPlants::default(),
             meters: Meters::default(),
+            load: Load::default(),
             cycle_windows: OnceLock::new(),
             with_caveats: BTreeSet::new(),
             basins: BTreeMap::new(),

@@ -8,7 +8,9 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{self, Path, PathBuf};
 
-use tempfile::{Builder, TempDir, TempPath};
+use tempfile::{Builder, NamedTempFile, TempDir, TempPath};
+
+use super::unfinished::{Unfinished, without_interruption};
 
 const TEMP_PREFIX: &str = ".fluidbox-";
 /// The most symbolic links that are followed, which is as many as Linux follows.
@@ -35,6 +37,9 @@ pub(crate) struct AtomicFile {
     // This is dropped before `temp`, because Windows will not delete an open file.
     file: BufWriter<File>,
     temp: TempPath,
+    _unfinished: Unfinished,
+    /// The target, if it has an owner or a group that this user cannot give to a new file. It is then written over.
+    foreign: Option<File>,
     /// The path as the user gave it, for messages.
     path: PathBuf,
     /// The path with its symbolic links followed.
@@ -50,17 +55,29 @@ impl AtomicFile {
         let target = follow_links(path)?;
         let existing = metadata_if_present(&target)?;
         check_file_target(&target, existing.as_ref())?;
+        // Renaming asks only for the right to write the folder, so the right to write the file is tried here.
+        let old = existing
+            .as_ref()
+            .map(|_| File::options().write(true).open(&target))
+            .transpose()?;
         // A temporary file is private. `File::create_new` gives the user's usual permissions.
-        let (file, temp) = Builder::new()
-            .prefix(TEMP_PREFIX)
-            .make_in(existing_parent(&target)?, |temp| File::create_new(temp))?
-            .into_parts();
+        let create = || {
+            Builder::new()
+                .prefix(TEMP_PREFIX)
+                .make_in(existing_parent(&target)?, |temp| File::create_new(temp))
+        };
+        let (temp, unfinished) = Unfinished::create(create, NamedTempFile::path)?;
+        let (file, temp) = temp.into_parts();
+        let mut foreign = None;
         if let Some(found) = existing {
+            foreign = old.filter(|_| copy_owner(&found, &file).is_err());
             file.set_permissions(found.permissions())?;
         }
         Ok(Self {
             file: BufWriter::new(file),
             temp,
+            _unfinished: unfinished,
+            foreign,
             path: path.to_owned(),
             target,
         })
@@ -69,7 +86,12 @@ impl AtomicFile {
     /// Puts the file in the place of its target.
     pub fn commit(self) -> Result<(), WriteError> {
         let rename = || {
-            self.file.into_inner()?.sync_all()?;
+            let file = self.file.into_inner()?;
+            file.sync_all()?;
+            if let Some(foreign) = self.foreign {
+                return without_interruption(|| write_over(foreign, file, self.temp));
+            }
+            drop(file);
             self.temp.persist(&self.target)?;
             sync_folder(parent(&self.target));
             Ok(())
@@ -81,6 +103,38 @@ impl AtomicFile {
     fn with_path(&self, cause: io::Error) -> io::Error {
         io::Error::new(cause.kind(), WriteError::new(&self.path, cause))
     }
+}
+
+#[cfg(unix)]
+fn copy_owner(from: &fs::Metadata, to: &File) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let own = to.metadata()?;
+    if (own.uid(), own.gid()) == (from.uid(), from.gid()) {
+        return Ok(());
+    }
+    fchown(to, Some(from.uid()), Some(from.gid()))
+}
+
+/// Here a new file takes its rights from its folder.
+#[cfg(not(unix))]
+fn copy_owner(_: &fs::Metadata, _: &File) -> io::Result<()> {
+    Ok(())
+}
+
+/// Copies a finished file into its target. That can fail half way, and the finished file is then kept.
+fn write_over(mut target: File, mut finished: File, temp: TempPath) -> io::Result<()> {
+    let mut copy = || {
+        finished.rewind()?;
+        let length = io::copy(&mut finished, &mut target)?;
+        target.set_len(length)?;
+        target.sync_all()
+    };
+    copy().or_else(|cause| {
+        Err(io::Error::other(format!(
+            "{cause}; all of it is in {}",
+            temp.keep()?.display()
+        )))
+    })
 }
 
 /// Checks that a file may be written at a path. `existing` is whatever is there.
@@ -119,6 +173,7 @@ impl Seek for AtomicFile {
 /// [`AtomicFolder::commit`].
 pub(crate) struct AtomicFolder {
     temp: TempDir,
+    _unfinished: Unfinished,
     /// The path as the user gave it, for messages.
     path: PathBuf,
     /// The path with its symbolic links followed.
@@ -141,8 +196,13 @@ impl AtomicFolder {
             Some(_) => return Err(io::Error::other("it is a file, and a folder is needed")),
             None => existing_parent(&target)?,
         };
+        let (temp, unfinished) = Unfinished::create(
+            || Builder::new().prefix(TEMP_PREFIX).tempdir_in(home),
+            TempDir::path,
+        )?;
         Ok(Self {
-            temp: Builder::new().prefix(TEMP_PREFIX).tempdir_in(home)?,
+            temp,
+            _unfinished: unfinished,
             path: path.to_owned(),
             target,
             target_existed: existing.is_some(),
@@ -152,19 +212,22 @@ impl AtomicFolder {
     /// `name` may start with folders, which are made.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), WriteError> {
         let path = self.temp.path().join(name);
-        fs::create_dir_all(parent(&path))
-            .and_then(|()| fs::write(&path, bytes))
-            .map_err(|cause| WriteError::new(&self.path.join(name), cause))
+        without_interruption(|| {
+            fs::create_dir_all(parent(&path)).and_then(|()| fs::write(&path, bytes))
+        })
+        .map_err(|cause| WriteError::new(&self.path.join(name), cause))
     }
 
     /// Moves the files into the target. Of those that were there, the ones that were written again
     /// are replaced, the ones whose names `is_stale` picks are deleted, and the rest stay.
     pub fn commit(mut self, is_stale: impl Fn(&str) -> bool) -> Result<(), WriteError> {
-        let moved = if self.target_existed {
-            self.merge(is_stale)
-        } else {
-            self.rename()
-        };
+        let moved = without_interruption(|| {
+            if self.target_existed {
+                self.merge(is_stale)
+            } else {
+                self.rename()
+            }
+        });
         moved.map_err(|cause| WriteError::new(&self.path, cause))
     }
 
@@ -331,5 +394,18 @@ mod tests {
             .unwrap();
         assert_eq!(listing(&path), ["1.png", "notes.txt"]);
         assert_eq!(listing(home.path()), ["frames"]);
+    }
+
+    #[test]
+    fn a_file_whose_owner_cannot_be_copied_is_written_over_whole() {
+        let home = tempfile::tempdir().unwrap();
+        let path = home.path().join("shared.json");
+        fs::write(&path, "a longer old text").unwrap();
+        let mut file = AtomicFile::create(&path).unwrap();
+        file.foreign = Some(File::options().write(true).open(&path).unwrap());
+        file.write_all(b"new").unwrap();
+        file.commit().unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"new");
+        assert_eq!(names_in(home.path()).unwrap(), ["shared.json"]);
     }
 }

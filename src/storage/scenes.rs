@@ -66,7 +66,17 @@ pub(crate) fn open_scene(
     overrides: &[(String, String)],
     progress: Progress<'_>,
 ) -> Result<OpenedScene, OpenError> {
-    format::read_scene_with_progress(read_text(path)?, overrides, progress).map_err(|error| {
+    open_scene_text(path, read_text(path)?, overrides, progress)
+}
+
+/// As [`open_scene`], where the text at `path` has been read already.
+pub(crate) fn open_scene_text(
+    path: &Path,
+    text: String,
+    overrides: &[(String, String)],
+    progress: Progress<'_>,
+) -> Result<OpenedScene, OpenError> {
+    format::read_scene_with_progress(text, overrides, progress).map_err(|error| {
         let cause = match error {
             ReadError::Setting(_) => format!("--set: {error}"),
             ReadError::At { .. } | ReadError::Whole(_) => error.to_string(),

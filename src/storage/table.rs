@@ -35,13 +35,46 @@ fn looks_like_formula(text: &str) -> bool {
     text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r'])
 }
 
+/// Writes a whole table, and gives the writer back.
+pub(crate) fn write_table<W: Write>(
+    out: W,
+    heading: Vec<String>,
+    rows: Vec<Vec<Cell>>,
+) -> io::Result<W> {
+    let is_ascii = heading.iter().all(|name| name.is_ascii())
+        && !rows
+            .iter()
+            .flatten()
+            .any(|cell| matches!(cell, Cell::Text(text) if !text.is_ascii()));
+    let mut table = Table::start(out, heading, is_ascii)?;
+    for row in rows {
+        table.row(row)?;
+    }
+    table.finish()
+}
+
 /// A CSV file that is written row by row.
 pub(crate) struct Table<W: Write>(csv::Writer<W>);
 
 impl<W: Write> Table<W> {
-    /// Starts a table by writing the names of its columns.
+    /// Starts a table by writing the names of its columns. Its rows must have no text but ASCII unless those do.
     pub fn new(out: W, heading: impl IntoIterator<Item = String>) -> io::Result<Self> {
-        let mut table = Self(csv::Writer::from_writer(out));
+        let heading = Vec::from_iter(heading);
+        let is_ascii = heading.iter().all(|name| name.is_ascii());
+        Self::start(out, heading, is_ascii)
+    }
+
+    fn start(mut out: W, heading: Vec<String>, is_ascii: bool) -> io::Result<Self> {
+        // Without this mark Excel takes the text to be in the system's old encoding. Scripts are spared it where they can be.
+        if !is_ascii {
+            out.write_all("\u{feff}".as_bytes())?;
+        }
+        // In many countries a spreadsheet splits at semicolons. Naming one as the comment sign has it quoted.
+        let mut table = Self(
+            csv::WriterBuilder::new()
+                .comment(Some(b';'))
+                .from_writer(out),
+        );
         table.row(heading.into_iter().map(Cell::Text))?;
         Ok(table)
     }
@@ -77,5 +110,22 @@ mod tests {
             table.finish().unwrap(),
             b"'=1+1,'@a,'-x,\"'+y, z\"\n-1.5,0.3,,ok\n"
         );
+    }
+
+    #[test]
+    fn a_semicolon_is_quoted_and_only_text_beyond_ascii_brings_a_byte_order_mark() {
+        let csv = |label: &str| {
+            String::from_utf8(
+                write_table(
+                    Vec::new(),
+                    vec!["label".into()],
+                    vec![vec![Cell::Text(label.into())]],
+                )
+                .unwrap(),
+            )
+            .unwrap()
+        };
+        assert_eq!(csv("a;=1+1;"), "label\n\"a;=1+1;\"\n");
+        assert_eq!(csv("бак"), "\u{feff}label\nбак\n");
     }
 }

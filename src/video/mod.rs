@@ -48,6 +48,15 @@ pub(crate) fn record(
 ) -> Result<Outcome> {
     let format = Format::of(path)?;
     let mut encoder = format.create_encoder(path, &clip.settings)?;
+    // An encoder's own drafts have no name that the user knows.
+    let naming_the_file = |error: anyhow::Error| {
+        let prefix = format!("cannot write {}", path.display());
+        if error.to_string().starts_with(&prefix) {
+            error
+        } else {
+            error.context(prefix)
+        }
+    };
     let gpu = Gpu::headless()?;
     let mut compositor = Compositor::new(&gpu, clip)?;
     let mut shooting = Shooting::new(clip, scene);
@@ -76,13 +85,14 @@ pub(crate) fn record(
         drop(pictures);
         encoding
             .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            .map_err(naming_the_file)?;
         Ok(is_whole)
     })?;
     if !is_whole {
         return Ok(Outcome::Cancelled);
     }
-    encoder.finish()?;
+    encoder.finish().map_err(naming_the_file)?;
     Ok(Outcome::Written {
         frames: last_frame - first_frame + 1,
         warnings: compositor.warnings,

@@ -101,13 +101,25 @@ pub(super) fn check_ports(ports: &[BasinPortDef], size: Size) -> Result<(), Stri
 
 /// Which cells the rectangles cover, in rows from the top. What lies outside the basin is ignored.
 pub(super) fn rasterise(walls: &[CellRect], columns: u32, rows: u32) -> Vec<bool> {
-    let mut cells = vec![false; (columns * rows) as usize];
+    // Each wall only marks its corners, and running sums then count the walls over each cell. So a long list of large
+    // walls costs no more than one of small ones.
+    let stride = columns as usize + 1;
+    let mut corners = vec![0_i32; stride * (rows as usize + 1)];
     for &[x, y, width, height] in walls {
-        let left = x.min(columns) as usize;
-        let right = x.saturating_add(width).min(columns) as usize;
-        for row in y..y.saturating_add(height).min(rows) {
-            let row_start = (row * columns) as usize;
-            cells[row_start + left..row_start + right].fill(true);
+        for (x, sign_x) in [(x, 1), (x.saturating_add(width), -1)] {
+            for (y, sign_y) in [(y, 1), (y.saturating_add(height), -1)] {
+                corners[y.min(rows) as usize * stride + x.min(columns) as usize] += sign_x * sign_y;
+            }
+        }
+    }
+    let mut counts = vec![0; columns as usize];
+    let mut cells = Vec::with_capacity((columns * rows) as usize);
+    for row in corners.chunks(stride).take(rows as usize) {
+        let mut change = 0;
+        for (count, corner) in counts.iter_mut().zip(row) {
+            change += corner;
+            *count += change;
+            cells.push(*count > 0);
         }
     }
     cells

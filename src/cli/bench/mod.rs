@@ -5,6 +5,7 @@
 mod basin;
 mod explosions;
 mod pipes;
+mod plain;
 mod timing;
 mod workloads;
 
@@ -31,7 +32,7 @@ pub(super) struct Args {
 }
 
 fn all_cases() -> impl Iterator<Item = &'static Case> {
-    [pipes::CASES, explosions::CASES, basin::CASES]
+    [plain::CASES, pipes::CASES, explosions::CASES, basin::CASES]
         .into_iter()
         .flatten()
 }
@@ -88,7 +89,7 @@ impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "{:<20} {:>9} items {:>3} threads {:>9.3} ms",
+            "{:<20} {:>9} items {:>3} threads {:>10.4} ms",
             self.case, self.items, self.threads, self.ms
         )?;
         for (key, value) in &self.extras {

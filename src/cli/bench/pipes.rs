@@ -3,7 +3,9 @@
 use glam::DVec2;
 
 use super::timing::{Case, Timing, median, median_ms, time_ms};
-use super::workloads::{MILLION, burst_positions, empty_pipe, factory, mesh, pipeline};
+use super::workloads::{
+    MILLION, burst_positions, empty_pipe, factory, lines, mesh, pipeline, plant,
+};
 use crate::format;
 use crate::geometry::Tile;
 use crate::pipes::Solver::{self, Legacy, Segment, ThreePass, TwoPhase, Wave};
@@ -59,6 +61,36 @@ pub(super) const CASES: &[Case] = &[
         about: "A million boxes in short runs, junctions, undergrounds, pumps, tanks and machines, \
                 under wave",
         run: || step(Wave, factory()),
+    },
+    Case {
+        name: "plant",
+        about: "A power plant of 9,152 boxes, with the proportions of a real one, under wave",
+        run: || steady_plant(Wave),
+    },
+    Case {
+        name: "plant-legacy",
+        about: "The same under legacy",
+        run: || steady_plant(Legacy),
+    },
+    Case {
+        name: "plant-two-phase",
+        about: "The same under two-phase",
+        run: || steady_plant(TwoPhase),
+    },
+    Case {
+        name: "plant-three-pass",
+        about: "The same under three-pass",
+        run: || steady_plant(ThreePass),
+    },
+    Case {
+        name: "plant-segment",
+        about: "The same under segment",
+        run: || steady_plant(Segment),
+    },
+    Case {
+        name: "lines",
+        about: "2,048 lines of a source, 510 pipes and a drain, built in random order, under wave",
+        run: || step(Wave, lines()),
     },
     Case {
         name: "ten-million",
@@ -130,6 +162,17 @@ fn step(solver: Solver, entity_defs: Vec<EntityDef>) -> Vec<Timing> {
 fn step_with(tuning: Tuning, entity_defs: Vec<EntityDef>) -> Vec<Timing> {
     let mut sim = build_with(tuning, entity_defs);
     let ms = median_ms(TIMED_TICKS, || sim.step());
+    vec![Timing::new(sim.pipes().box_count(), ms)]
+}
+
+/// A tick is too short to time alone, and its machines work in cycles of several.
+fn steady_plant(solver: Solver) -> Vec<Timing> {
+    const WARM_UP_TICKS: usize = 3600;
+    const TICKS_PER_RUN: usize = 60;
+    let mut sim = build(solver, plant());
+    let mut run = |ticks| (0..ticks).for_each(|_| sim.step());
+    run(WARM_UP_TICKS);
+    let ms = median_ms(TIMED_TICKS, || run(TICKS_PER_RUN)) / TICKS_PER_RUN as f64;
     vec![Timing::new(sim.pipes().box_count(), ms)]
 }
 

@@ -52,7 +52,47 @@ fn rows_of_pipes(pipes: usize, row_length: usize, pitch: usize) -> Vec<EntityDef
 }
 
 pub(super) fn empty_pipe(at: Tile) -> EntityDef {
-    EntityDef::empty(Entity::new(ModelId::named("pipe"), at, Direction::North))
+    plain("pipe", at, Direction::North)
+}
+
+/// The runs of [`pipeline`], empty, each between a source and a drain, and built in no order.
+pub(super) fn lines() -> Vec<EntityDef> {
+    let mut defs = pipeline(MILLION);
+    for def in &mut defs {
+        let kind = match def.entity.at.x {
+            0 => "source",
+            511 => "drain",
+            _ => "pipe",
+        };
+        *def = plain(kind, def.entity.at, Direction::North);
+    }
+    defs.sort_by_cached_key(|def| {
+        Key::new(def.entity.at.x as u64)
+            .with(def.entity.at.y as u64)
+            .bits()
+    });
+    defs
+}
+
+/// A plant with about the counts of a published one of 52 reactors. In each of its rows, water is pumped through 8 heat
+/// exchangers, and their steam along 46 pipes and through 5 tanks to 15 turbines.
+pub(super) fn plant() -> Vec<EntityDef> {
+    use Direction::{East, North};
+    let mut row = vec![("source", [-3, 1], North)];
+    row.extend([[-2, 1], [46, -1], [51, 1], [56, 3], [67, 9]].map(|at| ("pump", at, East)));
+    row.extend((0..8).map(|index| ("heat-exchanger", [3 * index, 0], North)));
+    row.extend((0..46).map(|x| ("pipe", [x, -1], North)));
+    row.extend([[48, -1], [53, 1], [58, 3], [61, 5], [64, 7]].map(|at| ("tank", at, North)));
+    row.extend((0..15).map(|index| ("steam-turbine", [69 + 5 * index, 8], East)));
+    let copy = |index: i32| {
+        row.iter()
+            .map(move |&(kind, [x, y], facing)| plain(kind, Tile::new(x, y + 16 * index), facing))
+    };
+    (0..104).flat_map(copy).collect()
+}
+
+fn plain(kind: &str, at: Tile, facing: Direction) -> EntityDef {
+    EntityDef::empty(Entity::new(ModelId::named(kind), at, facing))
 }
 
 /// Enough copies of [`FACTORY_UNIT`] for a million boxes.
@@ -80,7 +120,7 @@ pub(super) fn factory() -> Vec<EntityDef> {
 }
 
 fn entity_for_sign(sign: char, at: Tile) -> Option<EntityDef> {
-    let plain = |kind, facing| EntityDef::empty(Entity::new(ModelId::named(kind), at, facing));
+    let plain = |kind, facing| plain(kind, at, facing);
     let with_field = |kind, field| {
         let mut def = plain(kind, Direction::North);
         def.set(field).expect("the kind has the field");

@@ -39,6 +39,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     // Only the simulation runs on the pool, and drawing stays on this thread. A worker that had
     // drawn could still be exiting while the graphics driver shuts down.
     let pool = args.threads.pool()?;
+    super::output::ensure_not_standard(&args.output)?;
     Format::of(&args.output)?;
     let mut scene = pool.install(|| panes::open_scene(args))?;
     let clip = clip::from_args(args, &scene)?;

@@ -6,15 +6,16 @@ mod report;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::options::{Overrides, Threads};
+use super::output::{self, Output, is_standard};
 use super::{console, files};
 use crate::format;
 use crate::pipes::Solver;
 use crate::scene::Scene;
 use crate::sim::Edit;
-use crate::storage::atomic::AtomicFile;
+
 use probe_log::ProbeLog;
 use report::Report;
 
@@ -32,10 +33,10 @@ pub(super) struct Args {
     overrides: Overrides,
     #[command(flatten)]
     threads: Threads,
-    /// Save the scene as it is at the end
+    /// Save the scene as it is at the end; - is standard output
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Write every probe's amount and flow at every tick
+    /// Write every probe's amount and flow at every tick; - is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Print JSON
@@ -46,23 +47,27 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(csv) = &args.csv {
         if let Some(save) = &args.save {
+            ensure!(
+                !(is_standard(csv) && is_standard(save)),
+                "--csv and --save cannot both go to standard output"
+            );
             files::ensure_distinct("--csv", csv, "scene", save)?;
         }
         files::ensure_distinct("--csv", csv, "scene", &args.scene)?;
     }
     let report = args.threads.pool()?.install(|| simulate(args))?;
-    if args.json {
-        console::print_json(&report)
-    } else {
-        console::print(report)
-    }
+    output::report(
+        &report,
+        args.json,
+        &[args.save.as_deref(), args.csv.as_deref()],
+    )
 }
 
 /// Opens the scene, steps it, and writes the files that were asked for.
 fn simulate(args: &Args) -> Result<Report> {
     let mut scene = files::open_scene(&args.scene, &args.overrides.with_only_solver(args.solver)?)?;
     // The files are created first, so that a path that cannot be written does not waste the run.
-    let save_file = args.save.as_deref().map(AtomicFile::create).transpose()?;
+    let save_file = args.save.as_deref().map(Output::create).transpose()?;
     let mut log = match &args.csv {
         Some(path) => Some(ProbeLog::create(path, &scene)?),
         None => None,
@@ -95,17 +100,17 @@ fn simulate(args: &Args) -> Result<Report> {
     }
     drop(bar);
 
-    if let Some(log) = log {
-        log.commit()?;
-    }
     if let Some(file) = save_file {
         save(&scene, file)?;
+    }
+    if let Some(log) = log {
+        log.commit()?;
     }
     let ms_per_tick = time_stepping.as_secs_f64() * 1e3 / args.ticks.max(1) as f64;
     Ok(Report::new(scene.sim(), &start, ms_per_tick))
 }
 
-fn save(scene: &Scene, mut file: AtomicFile) -> Result<()> {
+fn save(scene: &Scene, mut file: Output) -> Result<()> {
     /// Moving the bar for every entity would slow the writing down.
     const ENTITIES_PER_UPDATE: usize = 4096;
     let bar = console::progress_bar(scene.sim().world().len() as u64, "entities");
@@ -114,5 +119,5 @@ fn save(scene: &Scene, mut file: AtomicFile) -> Result<()> {
             bar.set_position(written as u64);
         }
     })?;
-    Ok(file.commit()?)
+    file.commit()
 }

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::cli::output::Output;
 use crate::scene::Scene;
 use crate::sim::{Edit, Simulation};
-use crate::storage::atomic::AtomicFile;
 use crate::storage::{Cell, Table};
 use crate::world::Field;
 
 pub(super) struct ProbeLog {
-    table: Table<AtomicFile>,
+    table: Table<Output>,
     labels: BTreeSet<Arc<str>>,
 }
 
@@ -24,7 +24,7 @@ impl ProbeLog {
         for label in &labels {
             heading.extend([format!("{label} amount"), format!("{label} flow/s")]);
         }
-        let table = Table::new(AtomicFile::create(path)?, heading)?;
+        let table = Table::new(Output::create(path)?, heading)?;
         Ok(Self { table, labels })
     }
 
@@ -44,7 +44,7 @@ impl ProbeLog {
 
     /// Puts the finished file in its place.
     pub fn commit(self) -> Result<()> {
-        Ok(self.table.finish()?.commit()?)
+        self.table.finish()?.commit()
     }
 }
 

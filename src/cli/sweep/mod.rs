@@ -12,9 +12,9 @@ use anyhow::Result;
 
 pub(super) use args::Args;
 
+use super::output::Output;
 use super::{console, files};
 use crate::lab::{self, Line, Measured};
-use crate::storage::atomic::AtomicFile;
 use plan::Plan;
 use results::Results;
 
@@ -26,20 +26,13 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
     let plan = Plan::new(args)?;
     // The file is created first, so that a path that cannot be written does not waste the runs.
-    let csv_file = match &args.csv {
-        Some(path) if path.as_os_str() != "-" => Some(AtomicFile::create(path)?),
-        _ => None,
-    };
+    let csv_file = args.csv.as_deref().map(Output::create).transpose()?;
     let measured = args.threads.pool()?.install(|| measure(&plan.lines))?;
 
     let results = Results::new(&plan, &measured);
-    if let Some(file) = csv_file {
-        Ok(results.write_csv(file)?.commit()?)
-    } else if args.csv.is_some() {
-        let csv = String::from_utf8(results.write_csv(Vec::new())?)?;
-        console::print(csv.trim_end())
-    } else {
-        console::print(results.aligned_text())
+    match csv_file {
+        Some(file) => results.write_csv(file)?.commit(),
+        None => console::print(results.aligned_text()),
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::plan::Plan;
 use crate::lab::{Line, Measured};
 use crate::pipes::Solver;
-use crate::storage::{Cell, Table};
+use crate::storage::{Cell, write_table};
 use crate::tuning::Choice;
 use crate::tuning::Setting;
 
@@ -27,11 +27,7 @@ impl Results {
     }
 
     pub fn write_csv<W: Write>(self, out: W) -> io::Result<W> {
-        let mut table = Table::new(out, self.heading)?;
-        for row in self.rows {
-            table.row(row)?;
-        }
-        table.finish()
+        write_table(out, self.heading, self.rows)
     }
 
     /// The table with every column aligned to the right.

@@ -145,3 +145,38 @@ fn panes_fluids_and_nesting() {
             .contains("expected an object")
     );
 }
+
+#[test]
+fn basins_and_probes_are_limited_in_all_and_a_removal_makes_room() {
+    let basin = |index: i32| {
+        format!(
+            r#"{{"kind": "basin", "at": [{}, 0], "size": [16, 16], "cells": 32}}"#,
+            20 * index
+        )
+    };
+    let probe = |x: i32| format!(r#"{{"kind": "pipe", "at": [{x}, 0], "label": "{x}"}}"#);
+    let rows = |count, row: &dyn Fn(i32) -> String| {
+        scene_of(&Vec::from_iter((0..count).map(row)).join(","))
+    };
+    assert!(error_of(&rows(17, &basin)).contains("4,194,304 cells in all"));
+    assert!(error_of(&rows(10_001, &probe)).contains("at most 10,000 probes"));
+
+    let mut sim = open(&rows(16, &basin)).sim().clone();
+    let mut apply = |text: &str| {
+        sim.apply(&crate::format::read_edit(text, sim.fluids()).unwrap())
+            .is_ok()
+    };
+    let one_more = format!(r#"{{"place": {}}}"#, basin(16));
+    assert_eq!(
+        [&one_more, r#"{"remove": [0, 0]}"#, &one_more].map(&mut apply),
+        [false, true, true]
+    );
+}
+
+#[test]
+fn a_run_past_the_latest_tick_that_can_be_typed_is_saved_and_opens() {
+    assert!(error_of(r#"{"format": 1, "tick": 9007199254740992}"#).contains("at the latest"));
+    let mut scene = open(r#"{"format": 1, "tick": 9007199254740990}"#);
+    run(&mut scene, 11);
+    assert_eq!(save_and_reopen(&scene).tick(), 9_007_199_254_741_001);
+}

@@ -170,3 +170,41 @@ fn an_event_that_can_never_apply_gives_a_warning() {
         );
     }
 }
+
+#[test]
+fn a_slip_that_still_opens_gives_a_warning_and_its_right_form_none() {
+    let pump = r#"{"kind": "pump", "at": [0, 0], "when": {"tank": [50, 50], "above": 5}}"#;
+    let tank = |amount: &str| {
+        format!(r#"{{"kind": "tank", "at": [50, 50], "label": "1.500", "amount": {amount}}}"#)
+    };
+    let entities = |rows: String| format!(r#""entities": [{rows}]"#);
+    for (slip, right, expected) in [
+        (
+            entities(pump.into()),
+            entities(format!("{pump}, {}", tank("1"))),
+            "watches [50, 50], where no tank stands",
+        ),
+        (
+            entities(tank(r#""1.500""#)),
+            entities(tank(r#""0.500""#)),
+            r#""1.500" can be read two ways"#,
+        ),
+        (
+            r#""solver": "wave", "set": {"solver": "legacy"}"#.into(),
+            r#""solver": "wave", "set": {"solver": "wave"}"#.into(),
+            "legacy is used, and not wave",
+        ),
+        (
+            r#""panes": [{"game": "1.1", "set": {"game": "2.0"}}]"#.into(),
+            r#""panes": [{"game": "1.1"}]"#.into(),
+            "1.1 is used, and not 2.0",
+        ),
+    ] {
+        let warnings = open_with_warnings(&format!(r#"{{"format": 1, {slip}}}"#)).warnings;
+        assert!(
+            matches!(&warnings[..], [only] if only.contains(expected)),
+            "{warnings:?}"
+        );
+        open(&format!(r#"{{"format": 1, {right}}}"#));
+    }
+}

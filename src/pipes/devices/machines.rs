@@ -8,15 +8,16 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::batches::{Bar, Batch, BatchRange, Boxes};
 use super::dense_map::DenseMap;
 use super::machine_state::{
     MAX_WINDOW_TICKS, MIN_WINDOW_TICKS, MachineState, StopReason, WORK_PER_CYCLE,
 };
-use crate::catalogue::{Behaviour, Holds, ModelId, TICKS_PER_S, Version};
+use crate::catalogue::{Behaviour, ModelId, TICKS_PER_S, Version};
 use crate::pipes::ledger::Ledger;
-use crate::pipes::network::{Amount, Network, Slot, Topology, with_amounts};
+use crate::pipes::network::{Amount, Network, Topology, with_amounts};
 use crate::pipes::rules::Rules;
-use crate::pipes::steps::Steps;
+
 use crate::tuning::pipes::Game;
 use crate::world::{BoxId, Crafting, Entity, World};
 
@@ -30,6 +31,9 @@ pub(super) struct Machine {
     model: ModelId,
     work_per_tick: u64,
     pace: Pace,
+    /// The work of a tick at its pace, unless that is [`Pace::Fill`]. It and `batches` are set when it is bound.
+    paced_work: u64,
+    batches: BatchRange,
     /// Whether a circuit may hold it still.
     has_condition: bool,
     /// Its productivity, where that makes its batches larger.
@@ -51,27 +55,6 @@ enum Pace {
     },
     /// A thruster's, by how full its boxes are.
     Fill,
-}
-
-/// Which of a machine's two bars a batch is for.
-#[derive(Clone, Copy)]
-enum Bar {
-    Cycle,
-    Bonus,
-}
-
-/// What one cycle takes from a box, or puts in it.
-struct Batch {
-    slot: Slot,
-    amount: Steps,
-}
-
-/// The boxes of one machine, and the ledger in which their changes are booked.
-struct MachineBoxes<'a, A> {
-    first_box: BoxId,
-    topology: &'a Topology,
-    amounts: &'a mut [A],
-    ledger: &'a mut Ledger,
 }
 
 impl Machine {
@@ -103,6 +86,8 @@ impl Machine {
             batch_bonus: if has_bonus_bar { 0.0 } else { productivity },
             bar_bonus: if has_bonus_bar { productivity } else { 0.0 },
             state,
+            paced_work: 0,
+            batches: BatchRange::default(),
             finished_cycles: 0,
         })
     }
@@ -136,20 +121,20 @@ impl Machine {
     }
 
     /// Runs a tick in which a cycle starts, ends or is held up. A fast machine may run several.
-    fn run_cycles<A: Amount>(&mut self, work: u64, mut boxes: MachineBoxes<A>) {
+    #[inline(always)]
+    fn run_cycles<A: Amount>(&mut self, work: u64, batches: &[Batch], boxes: &mut Boxes<A>) {
+        let (inputs, outputs) = self.batches.of(batches);
         let mut work_left = work;
         let mut window_limit = MAX_WINDOW_TICKS;
         // The game's measurements fit a machine that loses the tick in which a late bonus gets out.
         let bonus_before = self.state.bonus;
-        _ = self.put_bonuses(&mut boxes);
+        _ = self.put_bonuses(outputs, boxes);
         let may_work = self.state.bonus == bonus_before;
         self.state.stop = loop {
             // A bonus with no room lets the cycle go on, but not end.
-            let bonuses_out = self.put_bonuses(&mut boxes);
+            let bonuses_out = self.put_bonuses(outputs, boxes);
             if self.state.progress == Some(WORK_PER_CYCLE) {
-                if let Err(stop) =
-                    bonuses_out.and_then(|()| self.put_outputs(Bar::Cycle, &mut boxes))
-                {
+                if let Err(stop) = bonuses_out.and_then(|()| boxes.put(outputs, Bar::Cycle)) {
                     break Some(stop);
                 }
                 self.state.progress = None;
@@ -160,7 +145,7 @@ impl Machine {
                 break None;
             }
             if self.state.progress.is_none()
-                && let Err(stop) = self.take_inputs(&mut boxes)
+                && let Err(stop) = boxes.take(inputs)
             {
                 break Some(stop);
             }
@@ -170,7 +155,12 @@ impl Machine {
             self.state.progress = Some(progress + spent);
             work_left -= spent;
         };
-        self.state.window_idle_ticks += work_left as f32 / work as f32;
+        // Most such ticks are wholly worked or wholly idle, and need no division.
+        self.state.window_idle_ticks += match work_left {
+            0 => 0.0,
+            _ if work_left == work => 1.0,
+            _ => work_left as f32 / work as f32,
+        };
         if self.state.window_ticks >= window_limit {
             self.state.close_window();
         }
@@ -186,92 +176,37 @@ impl Machine {
     }
 
     /// Puts out a batch for each time that the bonus bar has filled.
-    fn put_bonuses<A: Amount>(&mut self, boxes: &mut MachineBoxes<A>) -> Result<(), StopReason> {
+    #[inline(always)]
+    fn put_bonuses<A: Amount>(
+        &mut self,
+        outputs: &[Batch],
+        boxes: &mut Boxes<A>,
+    ) -> Result<(), StopReason> {
         while self.state.bonus >= WORK_PER_CYCLE {
-            self.put_outputs(Bar::Bonus, boxes)?;
+            boxes.put(outputs, Bar::Bonus)?;
             self.state.bonus -= WORK_PER_CYCLE;
         }
         Ok(())
     }
 
-    /// The share of its full pace at which a thruster burns. The emptier of its boxes decides.
-    fn throttle<A: Amount>(&self, first_box: BoxId, topology: &Topology, amounts: &[A]) -> f64 {
-        let batches = self.batches(Holds::Input, Bar::Cycle, first_box, topology);
-        let fills = batches
-            .map(|Batch { slot, .. }| amounts[slot].steps() / Steps::from(topology.volume[slot]));
-        let fill = fills.fold(1.0, f64::min);
-        let along = (fill - THROTTLE_FILLS.start) / (THROTTLE_FILLS.end - THROTTLE_FILLS.start);
-        MIN_THROTTLE + (1.0 - MIN_THROTTLE) * along.clamp(0.0, 1.0)
+    fn work_at(&self, share: f64) -> u64 {
+        (self.work_per_tick as f64 * share) as u64
     }
+}
 
-    /// Takes a batch from every input box, or from none.
-    #[inline]
-    fn take_inputs<A: Amount>(&self, boxes: &mut MachineBoxes<A>) -> Result<(), StopReason> {
-        let topology = boxes.topology;
-        let batches = self.batches(Holds::Input, Bar::Cycle, boxes.first_box, topology);
-        for Batch { slot, amount } in batches.clone() {
-            if boxes.amounts[slot].steps() < amount {
-                return Err(StopReason::Lacks(topology.fluid[slot]));
-            }
-        }
-        for Batch { slot, amount } in batches {
-            boxes.amounts[slot] -= A::from_steps(amount);
-            boxes.ledger[topology.fluid[slot]].consumed += amount;
-        }
-        Ok(())
-    }
-
-    /// Puts a batch in every output box, or in none.
-    #[inline]
-    fn put_outputs<A: Amount>(
-        &self,
-        bar: Bar,
-        boxes: &mut MachineBoxes<A>,
-    ) -> Result<(), StopReason> {
-        let topology = boxes.topology;
-        let batches = self.batches(Holds::Output, bar, boxes.first_box, topology);
-        for Batch { slot, amount } in batches.clone() {
-            if boxes.amounts[slot].steps() + amount > topology.volume[slot].into() {
-                return Err(StopReason::Full(topology.fluid[slot]));
-            }
-        }
-        for Batch { slot, amount } in batches {
-            boxes.amounts[slot] += A::from_steps(amount);
-            boxes.ledger[topology.fluid[slot]].produced += amount;
-        }
-        Ok(())
-    }
-
-    /// The batches of the machine's input boxes, or of its output boxes.
-    #[inline]
-    fn batches(
-        &self,
-        holds: Holds,
-        bar: Bar,
-        first_box: BoxId,
-        topology: &Topology,
-    ) -> impl Iterator<Item = Batch> + Clone {
-        let bonus = match holds {
-            Holds::Input => 0.0,
-            Holds::Output => self.batch_bonus,
-        };
-        (first_box.0..)
-            .zip(self.model.boxes())
-            .filter(move |(_, kind)| kind.holds == Some(holds))
-            .map(move |(id, kind)| Batch {
-                slot: topology.slot(BoxId(id)),
-                amount: Steps::from_units(match bar {
-                    Bar::Cycle => kind.batch * (1.0 + bonus) - kind.catalyst * bonus,
-                    Bar::Bonus => kind.batch - kind.catalyst,
-                }),
-            })
-    }
+/// The share of its full pace at which a thruster burns, whose emptier box is so full.
+fn throttle(fill: f64) -> f64 {
+    let along = (fill - THROTTLE_FILLS.start) / (THROTTLE_FILLS.end - THROTTLE_FILLS.start);
+    MIN_THROTTLE + (1.0 - MIN_THROTTLE) * along.clamp(0.0, 1.0)
 }
 
 /// Every machine, switched on or not.
 #[derive(Clone, Debug, Default)]
 pub(in crate::pipes) struct Machines {
     by_box: DenseMap<Machine>,
+    batches: Vec<Batch>,
+    /// The `power.load` that they were bound under. An edit clears this, and a tick binds them again.
+    bound_under: Option<f64>,
 }
 
 impl Machines {
@@ -280,6 +215,11 @@ impl Machines {
             new.finished_cycles = old.finished_cycles;
         }
         self.by_box.set(first_box, machine);
+        self.unbind();
+    }
+
+    pub(super) fn unbind(&mut self) {
+        self.bound_under = None;
     }
 
     pub fn state(&self, first_box: BoxId) -> Option<MachineState> {
@@ -303,6 +243,7 @@ impl Machines {
     pub fn set_generator_pace(&mut self, first_box: BoxId, share: f64) {
         if let Some(machine) = self.by_box.get_mut(first_box) {
             machine.pace = Pace::Load { share };
+            self.bound_under = None;
         }
     }
 
@@ -313,25 +254,37 @@ impl Machines {
         rules: &Rules,
         held: &FxHashSet<BoxId>,
     ) {
-        let topology = &network.topology;
-        let load = rules.power_load;
-        with_amounts!(&mut network.amounts, amounts => self.run(topology, amounts, ledger, held, load));
+        if self.bound_under.replace(rules.power_load) != Some(rules.power_load) {
+            self.bind(&network.topology, rules.power_load);
+        }
+        let fluids = &network.topology.fluid;
+        with_amounts!(&mut network.amounts, amounts => self.run(Boxes { fluids, amounts, ledger }, held));
     }
 
-    fn run<A: Amount>(
-        &mut self,
-        topology: &Topology,
-        amounts: &mut [A],
-        ledger: &mut Ledger,
-        held: &FxHashSet<BoxId>,
-        power_load: f64,
-    ) {
+    fn bind(&mut self, topology: &Topology, power_load: f64) {
+        self.batches.clear();
         for (first_box, machine) in self.by_box.iter_mut() {
-            let scaled = |share: f64| (machine.work_per_tick as f64 * share) as u64;
+            machine.batches = BatchRange::bind(
+                &mut self.batches,
+                machine.model,
+                first_box,
+                machine.batch_bonus,
+                topology,
+            );
+            machine.paced_work = match machine.pace {
+                Pace::Load { share } => machine.work_at(power_load * share),
+                Pace::Steady | Pace::Fill => machine.work_per_tick,
+            };
+        }
+    }
+
+    fn run<A: Amount>(&mut self, mut boxes: Boxes<A>, held: &FxHashSet<BoxId>) {
+        for (first_box, machine) in self.by_box.iter_mut() {
             let work = match machine.pace {
-                Pace::Steady => machine.work_per_tick,
-                Pace::Load { share } => scaled(power_load * share),
-                Pace::Fill => scaled(machine.throttle(first_box, topology, amounts)),
+                Pace::Steady | Pace::Load { .. } => machine.paced_work,
+                Pace::Fill => machine.work_at(throttle(
+                    boxes.least_fill(machine.batches.of(&self.batches).0),
+                )),
             };
             if work == 0 {
                 continue;
@@ -344,13 +297,7 @@ impl Machines {
             if machine.work_within_cycle(work) {
                 continue;
             }
-            let boxes = MachineBoxes {
-                first_box,
-                topology,
-                amounts,
-                ledger,
-            };
-            machine.run_cycles(work, boxes);
+            machine.run_cycles(work, &self.batches, &mut boxes);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! known by its entity's first box. Pumps and terminals also *bind*: they look up their slots once,
 //! and keep them until the network changes.
 
+mod batches;
 mod counters;
 mod dense_map;
 mod machine_state;
@@ -77,6 +78,7 @@ impl Devices {
     pub fn unbind(&mut self) {
         self.pumps.unbind();
         self.terminals.unbind();
+        self.machines.unbind();
     }
 
     /// Runs the wagons, pumps, terminals and machines, in that order. `segments` are the solver's,

@@ -8,9 +8,11 @@
 //! - [`unify`] settles a whole network at once, as when a file is opened.
 
 mod allow;
+mod known_locks;
 mod prevent;
 mod unify;
 
+pub(super) use known_locks::KnownLocks;
 pub(crate) use prevent::{FluidAssignment, NewBox};
 pub(crate) use unify::Conflict;
 

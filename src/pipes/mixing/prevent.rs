@@ -12,6 +12,9 @@ use crate::pipes::Pipes;
 use crate::pipes::network::Slot;
 use crate::world::BoxId;
 
+/// Beyond so many boxes a search only asks whether there is a lock, which it can learn from earlier searches.
+const MAX_BOXES_TO_NAMED_LOCK: usize = 256;
+
 /// One box of a new or changed entity, before it is built.
 pub(crate) struct NewBox {
     /// The fluid that it is filtered to or holds.
@@ -135,18 +138,48 @@ impl Pipes {
         Ok(claims)
     }
 
-    /// Finds the nearest box that locks the system of `start`.
+    /// Finds the nearest box that locks the system of `start`. If that is far away, `start` stands for it.
     fn find_lock(&self, start: Slot, replaced: Option<Tile>) -> Option<FluidLock> {
         let topology = &self.network.topology;
         let fluid = topology.fluid[start].some()?;
-        let locking = self.system_of(start, replaced).find(|&slot| {
+        let locks = |slot: Slot| {
             topology.owner[slot].filtered
                 || !self
                     .network
                     .amounts
                     .get(slot)
                     .is_residue_in(topology.volume[slot].into())
-        })?;
+        };
+        let mut system = self.system_of(start, replaced);
+        let near = system
+            .by_ref()
+            .take(MAX_BOXES_TO_NAMED_LOCK)
+            .find(|&slot| locks(slot));
+        // What is known may lead through an entity that is being replaced.
+        let mut is_locked_afar = || {
+            if replaced.is_some() {
+                system.any(locks)
+            } else {
+                self.known_locks.with(self.network.partings, |lock_of| {
+                    let mut passed = Vec::new();
+                    let found = system.find_map(|slot| {
+                        let id = topology.owner[slot].id;
+                        passed.push(id);
+                        [slot]
+                            .into_iter()
+                            .chain(lock_of.get(&id).map(|&lock| topology.slot(lock)))
+                            .find(|&slot| locks(slot))
+                    });
+                    found
+                        .map(|lock| {
+                            lock_of
+                                .extend(passed.into_iter().map(|id| (id, topology.owner[lock].id)))
+                        })
+                        .is_some()
+                })
+            }
+        };
+        let locking = near.or_else(|| is_locked_afar().then_some(start))?;
         Some(FluidLock {
             fluid,
             at: topology.owner[locking].at,

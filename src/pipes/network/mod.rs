@@ -39,6 +39,8 @@ pub(super) struct Network {
     pub box_count: usize,
     /// Each of these edits may have left a gap, or a branch where a lane could be.
     edits_since_layout: usize,
+    /// Counts the changes that may have parted two boxes of one system.
+    pub partings: u64,
 }
 
 /// What has changed since the engine last prepared.
@@ -122,6 +124,7 @@ impl Network {
 
     pub fn set_spec(&mut self, slot: Slot, spec: BoxSpec) {
         self.widen_for(spec.volume);
+        self.partings += u64::from(spec.owner.filtered != self.topology.owner[slot].filtered);
         let topology = &mut self.topology;
         topology.volume[slot] = spec.volume;
         topology.role[slot] = spec.role;
@@ -133,6 +136,7 @@ impl Network {
     /// Marks a box with a fluid, and leaves its amount as it is.
     pub fn set_fluid(&mut self, slot: Slot, fluid: FluidId) {
         if self.topology.fluid[slot] != fluid {
+            self.partings += 1;
             self.topology.fluid[slot] = fluid;
             self.touch(slot);
         }
@@ -176,6 +180,7 @@ impl Network {
             return;
         };
         let far_port = self.topology.far_port(&link, port);
+        self.partings += 1;
         self.speeds.set(&link, 0.0);
         self.topology.joints[slot][port] = Joint::NONE;
         self.topology.joints[link.b][far_port] = Joint::NONE;

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use crate::catalogue::Fluids;
-use crate::circuit::{Circuits, Sensor};
+use crate::circuit::{Circuits, Reading, Sensor};
 use crate::geometry::Tile;
 use crate::pipes::Pipes;
 use crate::sim::Simulation;
-use crate::world::{Entity, Signal, SignalName, SignalValue};
+use crate::world::{Entity, Signal, SignalName};
 
 impl Simulation {
     pub(in crate::sim) fn step_circuits(&mut self) {
@@ -83,16 +83,19 @@ impl Simulation {
 
     /// The name of the signal that a sensor sends.
     pub(in crate::sim) fn signal_of(&self, sensor: Sensor) -> Option<SignalName> {
-        signal_name(&self.pipes, &self.fluids, sensor)
+        signal_name(&self.pipes, &self.fluids, sensor).cloned()
     }
 }
 
-fn signal_name(pipes: &Pipes, fluids: &Fluids, sensor: Sensor) -> Option<SignalName> {
-    Some(fluids.get(pipes.fluid(sensor.fluid_box))?.name.clone())
+fn signal_name<'a>(pipes: &Pipes, fluids: &'a Fluids, sensor: Sensor) -> Option<&'a SignalName> {
+    Some(&fluids.get(pipes.fluid(sensor.fluid_box))?.name)
 }
 
 /// A sensor sends its whole units.
-fn sensor_reader(pipes: &Pipes, fluids: &Fluids) -> impl FnMut(Sensor) -> Option<SignalValue> {
+fn sensor_reader<'a>(
+    pipes: &Pipes,
+    fluids: &'a Fluids,
+) -> impl FnMut(Sensor) -> Option<Reading<'a>> {
     let mut segment_amounts = FxHashMap::default();
     move |sensor| {
         let amount = if sensor.reads_segment {
@@ -100,9 +103,6 @@ fn sensor_reader(pipes: &Pipes, fluids: &Fluids) -> impl FnMut(Sensor) -> Option
         } else {
             pipes.amount(sensor.fluid_box)
         };
-        Some(SignalValue {
-            name: signal_name(pipes, fluids, sensor)?,
-            value: amount.units() as i32,
-        })
+        Some((signal_name(pipes, fluids, sensor)?, amount.units() as i32))
     }
 }

@@ -26,6 +26,13 @@ fn distance(from: DVec2, to: Area) -> f64 {
     from.distance(from.clamp(to.min.corner(), to.max.corner() + 1.0))
 }
 
+fn square_around(centre: DVec2, radius: f64) -> Area {
+    Area::between(
+        Tile::containing(centre - radius),
+        Tile::containing(centre + radius),
+    )
+}
+
 /// Takes one tick's fuel from a turret's box. Returns false if it has too little, or the wrong fluid.
 fn burn_fuel(pipes: &mut Pipes, fluids: &Fluids, id: BoxId) -> bool {
     let held = pipes.amount(id);
@@ -118,14 +125,9 @@ impl Simulation {
 
     /// Destroys the pipes and tanks whose distance from `centre` lies within `ring`.
     fn break_pipes(&mut self, centre: DVec2, ring: RangeInclusive<f64>) {
-        let radius = *ring.end();
-        let around = Area::between(
-            Tile::containing(centre - radius),
-            Tile::containing(centre + radius),
-        );
         let broken: Vec<WorldEntity> = self
             .world
-            .within(around)
+            .within(square_around(centre, *ring.end()))
             .filter(|standing| standing.entity.kind().behaviour == Behaviour::Passive)
             .filter(|standing| ring.contains(&distance(centre, standing.entity.footprint())))
             .collect();
@@ -152,7 +154,20 @@ impl Simulation {
     }
 
     fn shake_basins(&mut self, from: DVec2, range: f64) {
-        for coupled in self.basins.values_mut() {
+        /// With more basins than this, looking at the map is quicker than looking at them all.
+        const MAX_TRIED: usize = 64;
+        let tiles: Vec<Tile> = if self.basins.len() <= MAX_TRIED {
+            self.basins.keys().copied().collect()
+        } else {
+            self.world
+                .within(square_around(from, range))
+                .map(|standing| standing.entity.at)
+                .collect()
+        };
+        for at in tiles {
+            let Some(coupled) = self.basins.get_mut(&at) else {
+                continue;
+            };
             let strength = (1.0 - distance(from, coupled.footprint) / range) as f32;
             if strength > 0.0 {
                 let away = (coupled.footprint.centre().x - from.x).signum() as f32;

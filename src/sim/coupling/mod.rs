@@ -11,12 +11,14 @@ mod combat;
 pub(super) use basins::CoupledBasin;
 
 use super::Simulation;
+use super::limits::Load;
 use crate::catalogue::Behaviour;
 use crate::world::{Entity, WorldEntity};
 
 impl Simulation {
     /// Gives a new entity its probe, its basin and its part in combat, where it has them.
     pub(super) fn attach(&mut self, new: &WorldEntity) {
+        self.load = self.load + Load::of(&new.entity);
         self.insert_probe(new, None);
         self.add_to_combat(&new.entity);
         self.update_basin(new);
@@ -25,6 +27,7 @@ impl Simulation {
 
     /// Takes them away from an entity that is being removed.
     pub(super) fn detach(&mut self, old: &WorldEntity) {
+        self.load = self.load - Load::of(&old.entity);
         self.remove_probe(old);
         self.combat.remove(old.entity.at);
         if let Some(mut basin) = self.basins.remove(&old.entity.at) {
@@ -35,6 +38,7 @@ impl Simulation {
 
     /// Brings them into line with a change. A probe keeps its history, even under a new label.
     pub(super) fn reattach(&mut self, old: &WorldEntity, new: &WorldEntity) {
+        self.load = self.load + Load::of(&new.entity) - Load::of(&old.entity);
         let probe = self.remove_probe(old);
         self.insert_probe(new, probe);
         if old.entity.settings().biter_size != new.entity.settings().biter_size {

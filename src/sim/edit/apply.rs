@@ -1,5 +1,6 @@
 //! Makes an edit or refuses it, and says how to take it back.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -212,10 +213,12 @@ impl Simulation {
     fn clear(&mut self, area: Area) -> Inverse {
         let mut restore = Vec::new();
         // The notes and scenery are shared with keyframes, so they are copied only if they change.
-        if self.world.notes.keys().any(|&tile| area.contains(tile)) {
-            let notes =
-                Arc::make_mut(&mut self.world.notes).extract_if(.., |&tile, _| area.contains(tile));
-            restore.extend(notes.map(|(tile, text)| Edit::Note(tile, text)));
+        for tile in keys_within(&self.world.notes, area) {
+            restore.extend(
+                Arc::make_mut(&mut self.world.notes)
+                    .remove(&tile)
+                    .map(|text| Edit::Note(tile, text)),
+            );
         }
         if self
             .world
@@ -235,6 +238,23 @@ impl Simulation {
             Inverse::None
         }
     }
+}
+
+/// The keys that lie in an area. It leaps over those of each row that lie to the left or the right.
+fn keys_within<T>(map: &BTreeMap<Tile, T>, area: Area) -> Vec<Tile> {
+    let mut tiles = Vec::new();
+    let mut from = area.min;
+    while let Some((&tile, _)) = map.range(from..).next()
+        && tile <= area.max
+    {
+        from = if area.contains(tile) {
+            tiles.push(tile);
+            tile.offset(1, 0)
+        } else {
+            Tile::new(area.min.x, tile.y + i32::from(tile.x > area.max.x))
+        };
+    }
+    tiles
 }
 
 fn inverse_unless_empty<T>(edit: fn(Vec<T>) -> Edit, items: Vec<T>) -> Inverse {

@@ -5,6 +5,7 @@ use crate::catalogue::{Behaviour, FluidId};
 use crate::pipes::{FluidAssignment, FluidLock, NewBox, Steps};
 use crate::sim::Simulation;
 use crate::sim::coupling::CoupledBasin;
+use crate::sim::limits::Load;
 use crate::world::{EntityDef, Join, MAX_BOXES, MAX_FILL, WorldEntity};
 
 /// A change to the map that has passed every check.
@@ -87,6 +88,8 @@ impl Simulation {
         if self.pipes.box_count() + entity.boxes().len() > MAX_BOXES {
             return Err(EditError::TooManyBoxes);
         }
+        (self.load + Load::of(entity) - old.map(|old| Load::of(&old.entity)).unwrap_or_default())
+            .check()?;
         let is_unknown =
             |fluid: Option<FluidId>| fluid.is_some_and(|fluid| self.fluids.get(fluid).is_none());
         if is_unknown(def.fluid.some()) || is_unknown(entity.settings().filter) {

@@ -4,6 +4,7 @@ mod basins;
 mod blasts;
 mod circuits;
 mod edits;
+mod large;
 mod ledger;
 mod machines;
 mod mixing;

@@ -11,8 +11,8 @@ use crate::geometry::Area;
 use crate::handover::{Design, HandoverError};
 use crate::runner::Query;
 use crate::scene::SkippedEvent;
-use crate::storage::Table;
 use crate::storage::atomic::AtomicFile;
+use crate::storage::write_table;
 use crate::ui::commands::request::{CsvTable, Recording};
 use crate::ui::state::client::Client;
 use crate::ui::state::jobs::{Jobs, Listing, Progress, Tasks};
@@ -50,11 +50,7 @@ impl Exports {
     pub fn save_csv(&mut self, path: PathBuf, table: CsvTable, jobs: &mut Jobs) {
         self.tasks
             .add(jobs.spawn(Listing::Shown("Saving"), move |_| {
-                let mut file = Table::new(AtomicFile::create(&path)?, table.heading)?;
-                for row in table.rows {
-                    file.row(row)?;
-                }
-                file.finish()?.commit()?;
+                write_table(AtomicFile::create(&path)?, table.heading, table.rows)?.commit()?;
                 Ok(Exported::To(path))
             }));
     }
@@ -128,7 +124,7 @@ impl Exports {
                 Ok(Exported::Cancelled) => {
                     toasts.info("It was cancelled, and nothing was written");
                 }
-                Err(error) => toasts.error(format!("{error:#}")),
+                Err(error) => toasts.error(crate::phrases::with_causes(&*error)),
             }
         }
     }

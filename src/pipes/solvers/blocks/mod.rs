@@ -15,7 +15,7 @@ mod speed_pass;
 
 pub(super) use branch_block::BranchBlock;
 pub(super) use irregular::LinkClass;
-pub(super) use slot_block::{Block, BranchEnd};
+pub(super) use slot_block::Block;
 pub(super) use speed_pass::{SpeedFormula, update_branches, update_lanes};
 
 use rayon::prelude::*;
@@ -61,16 +61,16 @@ impl BlockPlan {
         let touched = touched.iter().map(|&slot| slot as Slot);
         let blocks = blocks_holding(touched.clone());
         // A removed branch is known only to the old plan, and a new one only to the joints.
-        let removed_branches = blocks
-            .iter()
-            .flat_map(|&index| self.blocks[index].branch_ends())
-            .map(|end| end.branch as usize)
-            .filter(|&branch| !topology.branches[branch].is_active());
+        let mut removed_branches = Vec::new();
+        for &index in &blocks {
+            self.blocks[index].visit_branch_ends(|end| removed_branches.push(end.branch as usize));
+        }
+        removed_branches.retain(|&branch| !topology.branches[branch].is_active());
         let current_branches = touched
             .flat_map(|slot| topology.joints[slot])
             .filter_map(|joint| joint.as_branch())
             .map(|(branch, _)| branch);
-        for index in blocks_holding(removed_branches.chain(current_branches)) {
+        for index in blocks_holding(removed_branches.into_iter().chain(current_branches)) {
             self.branch_blocks[index] = BranchBlock::plan(topology, index);
         }
         for index in blocks {

@@ -6,7 +6,7 @@ use multiversion::multiversion;
 
 use super::irregular::{IrregularLinks, MIN_STRETCH, is_regular};
 use crate::catalogue::{FluidId, MAX_PORTS};
-use crate::pipes::network::{BLOCK_LEN, Branch, End, Ends, Slot, Topology, WholeAmount};
+use crate::pipes::network::{BLOCK_LEN, Branch, End, Slot, Topology, WholeAmount};
 
 /// [`BLOCK_LEN`] consecutive slots, which one thread steps together.
 ///
@@ -115,23 +115,19 @@ impl Block {
         }
     }
 
-    /// The slots at the ends of each irregular lane.
+    /// Visits every place where an active branch meets the block.
     #[inline(always)]
-    pub fn irregular_ends(&self) -> impl Iterator<Item = Ends<u32>> {
-        self.irregular.indices.iter().map(|&lane| Ends {
-            a: u32::from(lane),
-            b: u32::from(lane) + 1,
-        })
-    }
-
-    /// Every place where an active branch meets the block.
-    pub fn branch_ends(&self) -> impl Iterator<Item = BranchEnd> {
-        let lone = self.lone_a_ends.iter().chain(&self.lone_b_ends).copied();
-        let in_rows = self
-            .end_rows
-            .iter()
-            .flat_map(|row| (0..row.len).map(|place| row.first.offset_by(place)));
-        lone.chain(in_rows)
+    pub fn visit_branch_ends(&self, mut visit: impl FnMut(BranchEnd)) {
+        for ends in [&self.lone_a_ends, &self.lone_b_ends] {
+            for &end in ends {
+                visit(end);
+            }
+        }
+        for row in &self.end_rows {
+            for place in 0..row.len {
+                visit(row.first.offset_by(place));
+            }
+        }
     }
 }
 
@@ -156,7 +152,7 @@ fn find_branch_ends(topology: &Topology, slots: Range<Slot>) -> Vec<BranchEnd> {
 ///
 /// `amounts` and `lane_speeds` are the block's own. A branch is applied by the block at each of its
 /// ends, so no thread writes outside its block.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 pub(super) fn move_fluid<A: WholeAmount>(
     block: &Block,
     amounts: &mut [A],

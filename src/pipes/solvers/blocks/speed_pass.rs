@@ -1,5 +1,7 @@
 //! The pass that gives every link its next speed, by any formula that reads only the link's two ends.
 
+use std::hint::black_box;
+
 use multiversion::multiversion;
 use rayon::prelude::*;
 
@@ -10,6 +12,10 @@ use crate::pipes::network::{BLOCK_LEN, Branch, Ends, Slot, Topology, WholeAmount
 
 /// A branch costs several times what a lane does, so fewer blocks of them are worth a thread.
 const MIN_BRANCH_BLOCKS_PER_TASK: usize = MIN_BLOCKS_PER_TASK / 4;
+
+/// So many irregular links are worked on at a time, on the stack.
+const FEW_LINKS: usize = 128;
+const SPEEDS_PER_CACHE_LINE: usize = 16;
 
 /// Updates the speeds of a row of links that are alike. `amounts` has what each one's ends hold, and
 /// the row is as long as the shortest of the three slices.
@@ -33,20 +39,29 @@ pub(crate) trait SpeedFormula: Sync {
 }
 
 /// Updates the speeds of one block's lanes. `amounts` and `speeds` are the block's own.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 pub(crate) fn update_lanes<A: WholeAmount, F: SpeedFormula>(
     block: &Block,
     formula: &F,
     amounts: &[A],
     speeds: &mut [f32],
 ) {
-    // The regular pass goes first, because it reads in order and so brings all that the irregular
-    // one needs into the cache. It overwrites the irregular lanes too, so those are copied.
-    let last_speeds = if block.irregular.indices.is_empty() {
-        Vec::new()
-    } else {
-        speeds.to_vec()
-    };
+    // The regular pass overwrites the irregular lanes too, so their speeds are set aside. A block of long runs has only a
+    // few, and would spend much of its time allocating room for them.
+    let links = &block.irregular;
+    let (mut few, mut many) = ([0.0; FEW_LINKS], Vec::new());
+    let irregular_speeds = few.get_mut(..links.indices.len()).unwrap_or_else(|| {
+        // Read in order first, the speeds come into the cache far sooner than they would one by one.
+        black_box(
+            speeds
+                .iter()
+                .step_by(SPEEDS_PER_CACHE_LINE)
+                .fold(0, |all, speed| all | speed.to_bits()),
+        );
+        many.resize(links.indices.len(), 0.0);
+        &mut many
+    });
+    gather(links, speeds, irregular_speeds);
     formula.update_regular(
         block.fluid,
         Ends {
@@ -55,17 +70,22 @@ pub(crate) fn update_lanes<A: WholeAmount, F: SpeedFormula>(
         },
         speeds,
     );
-    let irregular_speeds = next_irregular_speeds(
-        &block.irregular,
-        block.irregular_ends(),
+    let ends_of = |&lane: &u16| Ends {
+        a: lane.into(),
+        b: Slot::from(lane) + 1,
+    };
+    update_irregular(
+        links,
+        &links.indices,
+        ends_of,
         formula,
         amounts,
-        &last_speeds,
+        irregular_speeds,
     );
     for &slot in &block.missing_lanes {
         speeds[usize::from(slot)] = 0.0;
     }
-    scatter(&block.irregular, &irregular_speeds, speeds);
+    scatter(links, irregular_speeds, speeds);
 }
 
 /// Updates the speed of every branch.
@@ -87,7 +107,7 @@ pub(crate) fn update_branches<A: WholeAmount>(
 }
 
 /// `branches` and `speeds` are the block's own, while `amounts` covers every slot.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 fn update_branch_block<A: WholeAmount, F: SpeedFormula>(
     block: &BranchBlock,
     branches: &[Branch],
@@ -107,46 +127,59 @@ fn update_branch_block<A: WholeAmount, F: SpeedFormula>(
             &mut speeds[stretch.branches.clone()],
         );
     }
-    let irregular_speeds = next_irregular_speeds(
-        &block.irregular,
-        block.irregular_ends.iter().copied(),
+    let links = &block.irregular;
+    let mut irregular_speeds = vec![0.0; links.indices.len()];
+    gather(links, speeds, &mut irregular_speeds);
+    update_irregular(
+        links,
+        &block.irregular_ends,
+        |ends| ends.map(|slot| slot as Slot),
         formula,
         amounts,
-        speeds,
+        &mut irregular_speeds,
     );
-    scatter(&block.irregular, &irregular_speeds, speeds);
+    scatter(links, &irregular_speeds, speeds);
 }
 
-/// Returns the next speeds of the irregular links, in the order of `links.indices`. `ends` gives
-/// the places in `amounts` of each one's ends.
+/// Updates the speeds of the irregular links, which are in the order of `links.indices`. So are `places`, from which
+/// `ends_of` gives each one's slots in `amounts`.
 #[inline(always)]
-fn next_irregular_speeds<A: WholeAmount>(
+fn update_irregular<A: WholeAmount, P>(
     links: &IrregularLinks,
-    ends: impl Iterator<Item = Ends<u32>>,
+    places: &[P],
+    ends_of: impl Fn(&P) -> Ends<Slot>,
     formula: &impl SpeedFormula,
     amounts: &[A],
-    last_speeds: &[f32],
-) -> Vec<f32> {
-    // The inputs are gathered side by side first, so that each class can run as a vector loop.
-    let count = links.indices.len();
-    let mut speeds = vec![0.0; count];
-    let mut gathered = vec![A::default(); 2 * count];
-    let (a_amounts, b_amounts) = gathered.split_at_mut(count);
-    let targets = speeds.iter_mut().zip(&mut *a_amounts).zip(&mut *b_amounts);
-    for ((((speed, a), b), &index), ends) in targets.zip(&links.indices).zip(ends) {
-        *speed = last_speeds[usize::from(index)];
-        *a = amounts[ends.a as Slot];
-        *b = amounts[ends.b as Slot];
-    }
-
+    speeds: &mut [f32],
+) {
+    // The amounts are gathered side by side first, so that each class can run as a vector loop.
+    let (mut a_amounts, mut b_amounts) = ([A::default(); FEW_LINKS], [A::default(); FEW_LINKS]);
     for (class, range) in links.classes() {
-        let amounts = Ends {
-            a: &a_amounts[range.clone()],
-            b: &b_amounts[range.clone()],
-        };
-        formula.update_class(class, amounts, &mut speeds[range]);
+        for (places, speeds) in places[range.clone()]
+            .chunks(FEW_LINKS)
+            .zip(speeds[range].chunks_mut(FEW_LINKS))
+        {
+            for ((place, a), b) in places.iter().zip(&mut a_amounts).zip(&mut b_amounts) {
+                let ends = ends_of(place);
+                (*a, *b) = (amounts[ends.a], amounts[ends.b]);
+            }
+            formula.update_class(
+                class,
+                Ends {
+                    a: &a_amounts,
+                    b: &b_amounts,
+                },
+                speeds,
+            );
+        }
     }
-    speeds
+}
+
+#[inline(always)]
+fn gather(links: &IrregularLinks, speeds: &[f32], irregular_speeds: &mut [f32]) {
+    for (&index, speed) in links.indices.iter().zip(irregular_speeds) {
+        *speed = speeds[usize::from(index)];
+    }
 }
 
 /// Writes the irregular links' speeds to their places in the block.

@@ -27,38 +27,63 @@ impl EndState {
     }
 
     #[inline(always)]
-    pub fn of_any_box(held: f64, topology: &Topology, slot: Slot) -> Self {
-        let volume = f64::from(topology.volume[slot]);
-        let shape = topology.shape[slot];
-        let role = topology.role[slot];
-        let floor = f64::from(FULL_LEVEL) * f64::from(shape.base_level);
+    pub fn of_any_box(held: f64, class: &EndClass) -> Self {
         Self {
-            level: held / f64::from(shape.area) + floor,
-            max_out: if role.gives() { held } else { 0.0 },
-            max_in: if role.takes() {
-                fast_max(volume - held, 0.0)
-            } else {
-                0.0
-            },
-            max_inertia: volume * MAX_INERTIA_SHARE,
+            level: held / class.area + class.floor,
+            max_out: held * class.gives,
+            max_in: fast_max(class.volume - held, 0.0) * class.takes,
+            max_inertia: class.max_inertia,
         }
     }
 }
 
-/// Moves one link's fluid and updates its speed. `ends` are places in `amounts`, and `state_of` is
-/// given each end's amount and place.
+/// All that the formula needs to know of a box, apart from its amount.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct EndClass {
+    area: f64,
+    floor: f64,
+    volume: f64,
+    max_inertia: f64,
+    /// These two are 1 or 0, since multiplying takes no jump.
+    gives: f64,
+    takes: f64,
+}
+
+impl EndClass {
+    pub fn of(topology: &Topology, slot: Slot) -> Self {
+        let (volume, shape, role) = (
+            f64::from(topology.volume[slot]),
+            topology.shape[slot],
+            topology.role[slot],
+        );
+        Self {
+            area: shape.area.into(),
+            floor: f64::from(FULL_LEVEL) * f64::from(shape.base_level),
+            volume,
+            max_inertia: volume * MAX_INERTIA_SHARE,
+            gives: role.gives().into(),
+            takes: role.takes().into(),
+        }
+    }
+
+    /// Equal for equal classes.
+    pub fn key(&self) -> [u64; 5] {
+        [self.area, self.floor, self.volume, self.gives, self.takes].map(f64::to_bits)
+    }
+}
+
+/// Moves one link's fluid and updates its speed. `ends` are places in `amounts`, and `states_of` is given what they hold.
 #[inline(always)]
 pub(super) fn take_turn(
     amounts: &mut [f64],
     ends: Ends<usize>,
     speed: &mut f32,
     fluid: &FluidRules,
-    state_of: impl Fn(f64, usize) -> EndState,
+    states_of: impl Fn(f64, f64) -> [EndState; 2],
 ) {
     let held_a = amounts[ends.a];
     let held_b = amounts[ends.b];
-    let a = state_of(held_a, ends.a);
-    let b = state_of(held_b, ends.b);
+    let [a, b] = states_of(held_a, held_b);
     let pressure = f64::from(fluid.pressure_to_speed) * (a.level - b.level);
     let inertia = f64::from(fluid.flow_to_energy) * f64::from(*speed);
     let inertia = fast_max(fast_min(inertia, a.max_inertia), -b.max_inertia);

@@ -18,6 +18,9 @@ use crate::pipes::rules::{AgeOrder, Rules};
 /// better once they come from more slots than this.
 const MAX_LATE_SLOTS: usize = 8 * BLOCK_LEN;
 
+/// Fewer links than this are not worth another thread.
+const MIN_TURNS_PER_TASK: usize = 16_384;
+
 /// Says that a repair has given up, and has left the schedule fit only to be replaced.
 struct TooManyLate;
 
@@ -57,10 +60,13 @@ impl Schedule {
 
         let part_amounts = split_by_part(amounts, &self.parts);
         let part_lane_speeds = split_by_part(lane_speeds, &self.parts);
+        let turns: usize = self.parts.iter().map(Part::turn_count).sum();
+        let parts_per_task = (self.parts.len() * MIN_TURNS_PER_TASK).div_ceil(turns.max(1));
         self.parts
             .par_iter_mut()
             .zip(part_amounts)
             .zip(part_lane_speeds)
+            .with_min_len(parts_per_task)
             .for_each(|((part, amounts), lane_speeds)| {
                 part.step(topology, rules, amounts, lane_speeds, branch_speeds);
             });
@@ -152,15 +158,10 @@ fn retain_links(
     slots: &[Slot],
     mut keep: impl FnMut(LinkId, Ends<Slot>) -> bool,
 ) {
-    let mut is_marked = vec![false; topology.len()];
-    let mut marked_parts = FxHashSet::default();
     for &slot in slots {
-        is_marked[slot] = true;
-        marked_parts.insert(parts.partition_point(|part| part.slots.end <= slot));
-    }
-    for (index, part) in parts.iter_mut().enumerate() {
-        if marked_parts.contains(&index) {
-            part.retain_links(topology, &is_marked, &mut keep);
+        let index = parts.partition_point(|part| part.slots.end <= slot);
+        if let Some(part) = parts.get_mut(index) {
+            part.retain_links_at(topology, slot, &mut keep);
         }
     }
 }

@@ -7,6 +7,7 @@
 //! its boxes. What does not divide evenly is the segment's *remainder*. Giving that to any one box
 //! would make a turned build differ, so it is kept aside until the next tick.
 
+mod patch;
 mod plain;
 mod segments;
 mod trace;

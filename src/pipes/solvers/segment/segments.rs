@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::catalogue::{MAX_PORTS, Role};
 use crate::geometry::{Area, Tile};
-use crate::pipes::arithmetic::{Demand, fair_share, speed_at_most};
+use crate::pipes::arithmetic::{Demand, fair_share, fast_max, fast_min, speed_at_most};
 use crate::pipes::network::{
     BoxClass, Ends, Link, LinkSpeed, Network, STANDARD_VOLUME, Slot, Topology,
 };
@@ -96,7 +96,10 @@ impl Segments {
             link,
             speed: wanted_speed(network, rules, &link, self.of(link.a), self.of(link.b)),
         };
-        let mut speeds: Vec<LinkSpeed> = self.borders.iter().map(wanted_along).collect();
+        let mut speeds = Vec::with_capacity(self.borders.len());
+        for border in &self.borders {
+            speeds.push(wanted_along(border));
+        }
         if rules.allow_mixing {
             network.settle_contests(&mut speeds, rules);
         }
@@ -138,7 +141,7 @@ impl Segment {
     }
 
     pub(super) fn fill(&self) -> f64 {
-        (self.amount as f64 / self.volume as f64).min(1.0)
+        fast_min(self.amount as f64 / self.volume as f64, 1.0)
     }
 
     pub(super) fn room(&self) -> i64 {
@@ -182,18 +185,25 @@ impl LinkUse {
     }
 }
 
+/// Rounds down an amount that is not negative. Unlike `floor`, it is no call on the processors that we build for.
+#[inline]
+fn whole_steps(amount: Steps) -> Steps {
+    Steps::from_whole(amount.whole())
+}
+
 /// The most that passes in a tick between a giver and a receiver that are this full.
 fn flow_limit(rules: &Rules, giver_fill: f64, receiver_fill: f64) -> Steps {
-    let fullness = giver_fill.min(1.0);
-    let emptiness = (1.0 - receiver_fill).max(0.0);
+    let fullness = fast_min(giver_fill, 1.0);
+    let emptiness = fast_max(1.0 - receiver_fill, 0.0);
     let scale = match rules.segment.scale {
         SegmentScale::Product => fullness * emptiness,
-        SegmentScale::Smaller => fullness.min(emptiness),
+        SegmentScale::Smaller => fast_min(fullness, emptiness),
     };
-    (rules.segment.max_flow_per_tick * scale).floor()
+    whole_steps(rules.segment.max_flow_per_tick * scale)
 }
 
 /// The most that passes along a border in a tick, when its giver and its receiver are this full.
+#[inline(always)]
 pub(super) fn border_limit(
     topology: &Topology,
     rules: &Rules,
@@ -213,7 +223,12 @@ pub(super) fn border_limit(
         }
     };
     let connections = connections(ends.a, ends.b) * connections(ends.b, ends.a);
-    (flow_limit(rules, giver_fill, fills.b) * connections.into()).floor()
+    let limit = flow_limit(rules, giver_fill, fills.b);
+    if connections == 1.0 {
+        limit
+    } else {
+        whole_steps(limit * connections.into())
+    }
 }
 
 /// What a giver can part with along the borders of one of its boxes, which want these speeds.
@@ -246,6 +261,7 @@ pub(super) fn available(
 }
 
 /// The speed that a border wants, before it shares its giver and its receiver with other borders.
+#[inline(always)]
 pub(super) fn wanted_speed(
     network: &Network,
     rules: &Rules,

@@ -11,11 +11,13 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::Engine;
-use super::blocks::{self, Block, BlockPlan, BranchEnd, MIN_BLOCKS_PER_TASK, SpeedFormula};
+use super::blocks::{self, Block, BlockPlan, MIN_BLOCKS_PER_TASK, SpeedFormula};
 use super::wave::kernel::{UNCLAMPED, WaveFormula};
-use crate::pipes::arithmetic::{Demand, fair_share, speed_at_most};
+use crate::catalogue::MAX_PORTS;
+use crate::pipes::arithmetic::{Demand, fair_share, fast_max, speed_at_most};
 use crate::pipes::network::{
-    BLOCK_LEN, Changes, Link, Network, Speeds, Topology, WholeAmount, with_whole_amounts,
+    BLOCK_LEN, Changes, End, Joint, Link, Network, Slot, Speeds, Topology, WholeAmount,
+    with_whole_amounts,
 };
 use crate::pipes::rules::Rules;
 use crate::pipes::trace::LinkTrace;
@@ -70,8 +72,14 @@ fn step<A: WholeAmount>(
         .with_min_len(MIN_BLOCKS_PER_TASK)
         .flat_map_iter(|(index, ((amounts, lane_speeds), block))| {
             blocks::update_lanes(block, formula, amounts, lane_speeds);
-            let volumes = &topology.volume[index * BLOCK_LEN..];
-            limit_block(block, volumes, amounts, lane_speeds, &speeds.branches)
+            limit_block(
+                block,
+                topology,
+                index * BLOCK_LEN,
+                amounts,
+                lane_speeds,
+                &speeds.branches,
+            )
         })
         .collect();
     for limit in branch_limits {
@@ -84,73 +92,91 @@ fn cut(speed: &mut f32, max_speed: f32) {
     *speed = speed.abs().min(max_speed).copysign(*speed);
 }
 
-/// Cuts a block's lanes to what their boxes allow, and returns the limits on its branches.
+/// Cuts the lanes of the block that starts at slot `first` to what their boxes allow, and returns the limits on its
+/// branches.
 fn limit_block<A: WholeAmount>(
     block: &Block,
-    volumes: &[f32],
+    topology: &Topology,
+    first: Slot,
     amounts: &[A],
     lane_speeds: &mut [f32],
     branch_speeds: &[f32],
 ) -> Vec<BranchLimit> {
-    let moved = |speed: f32| -> i64 { A::moved_by(speed).into() };
-    let outflow_at = |end: BranchEnd| -moved(end.inwards(branch_speeds[end.branch as usize]));
-    let room = |slot: usize| (volumes[slot] as i64 - amounts[slot].into()).max(0);
-    // This gives the greatest speed that a box allows one link, if that is less than it wants.
-    let limit_on = |slot: usize, outflow: i64, demand: Demand| {
-        let allowed = if outflow > 0 {
-            fair_share(outflow, amounts[slot].into(), demand.outflow)
-        } else {
-            fair_share(-outflow, room(slot), demand.inflow)
-        };
-        (allowed < outflow.abs()).then(|| speed_at_most(allowed))
-    };
-
+    let volumes = &topology.volume[first..];
     // With a zero in front, the lanes before and after a slot are at `slot` and `slot + 1`.
     let uncut_speeds = [&[0.0], &*lane_speeds].concat();
-    let mut demands = vec![Demand::default(); amounts.len()];
+    let mut branch_flows = [(); 2].map(|()| vec![0.0; amounts.len()]);
+    let [outflows, inflows] = &mut branch_flows;
+    block.visit_branch_ends(|end| {
+        let inwards = end.inwards(branch_speeds[end.branch as usize]);
+        outflows[usize::from(end.slot)] += fast_max(-inwards, 0.0);
+        inflows[usize::from(end.slot)] += fast_max(inwards, 0.0);
+    });
     let mut is_tight = vec![false; amounts.len()];
-    mark_tight(volumes, amounts, &uncut_speeds, &mut is_tight);
-    for end in block.branch_ends() {
-        let slot = usize::from(end.slot);
-        is_tight[slot] = true;
-        demands[slot].add(outflow_at(end));
-    }
+    mark_tight(
+        volumes,
+        amounts,
+        &uncut_speeds,
+        &branch_flows,
+        &mut is_tight,
+    );
 
-    for slot in (0..amounts.len()).filter(|&slot| is_tight[slot]) {
-        let outflow_behind = -moved(uncut_speeds[slot]);
-        let outflow_ahead = moved(uncut_speeds[slot + 1]);
-        let demand = &mut demands[slot];
-        demand.add(outflow_behind);
-        demand.add(outflow_ahead);
-        if demand.outflow <= amounts[slot].into() && demand.inflow <= room(slot) {
-            continue;
+    let mut branch_limits = Vec::new();
+    for (slot, _) in is_tight
+        .iter()
+        .enumerate()
+        .filter(|&(_, &is_tight)| is_tight)
+    {
+        let moved = |speed: f32| -> i64 { A::moved_by(speed).into() };
+        let joints = topology.joints[first + slot];
+        let mut outflows = [0; MAX_PORTS];
+        let mut demand = Demand::default();
+        for (outflow, joint) in outflows.iter_mut().zip(joints) {
+            *outflow = moved(match (joint, joint.as_branch()) {
+                (Joint::NEXT, _) => uncut_speeds[slot + 1],
+                (Joint::PREVIOUS, _) => -uncut_speeds[slot],
+                (_, Some((branch, End::A))) if topology.branches[branch].is_active() => {
+                    branch_speeds[branch]
+                }
+                (_, Some((branch, End::B))) if topology.branches[branch].is_active() => {
+                    -branch_speeds[branch]
+                }
+                _ => continue,
+            });
+            demand.add(*outflow);
         }
-        if let Some(max_speed) = limit_on(slot, outflow_ahead, *demand) {
-            cut(&mut lane_speeds[slot], max_speed);
-        }
-        // Nothing flows behind the first slot, so that never has a limit.
-        if let Some(max_speed) = limit_on(slot, outflow_behind, *demand) {
-            cut(&mut lane_speeds[slot - 1], max_speed);
+        let held: i64 = amounts[slot].into();
+        let room = (volumes[slot] as i64 - held).max(0);
+        for (joint, outflow) in joints.into_iter().zip(outflows) {
+            let allowed = if outflow >= 0 {
+                fair_share(outflow, held, demand.outflow)
+            } else {
+                fair_share(-outflow, room, demand.inflow)
+            };
+            if allowed >= outflow.abs() {
+                continue;
+            }
+            let max_speed = speed_at_most(allowed);
+            match joint.as_branch() {
+                Some((branch, _)) => branch_limits.push(BranchLimit { branch, max_speed }),
+                None => cut(
+                    &mut lane_speeds[slot - usize::from(joint == Joint::PREVIOUS)],
+                    max_speed,
+                ),
+            }
         }
     }
-
-    let branch_limit = |end: BranchEnd| {
-        let slot = usize::from(end.slot);
-        Some(BranchLimit {
-            branch: end.branch as usize,
-            max_speed: limit_on(slot, outflow_at(end), demands[slot])?,
-        })
-    };
-    block.branch_ends().filter_map(branch_limit).collect()
+    branch_limits
 }
 
-/// Marks the boxes whose lanes may ask too much of them, so that the exact check can skip the rest.
-/// `speeds` starts with the lane before the first box.
-#[multiversion(targets("x86_64+avx2"))]
+/// Marks the boxes whose links may ask too much of them, so that the exact check can skip the rest. `speeds` starts with
+/// the lane before the first box, and `branch_flows` has what the branches of each take out and what they bring in.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 fn mark_tight<A: WholeAmount>(
     volumes: &[f32],
     amounts: &[A],
     speeds: &[f32],
+    branch_flows: &[Vec<f32>; 2],
     is_tight: &mut [bool],
 ) {
     /// This is more than `f32` can round by, so no tight box is missed.
@@ -160,13 +186,14 @@ fn mark_tight<A: WholeAmount>(
     let volumes = &volumes[..count];
     let amounts = &amounts[..count];
     let speeds = &speeds[..count + 1];
+    let (branches_out, branches_in) = (&branch_flows[0][..count], &branch_flows[1][..count]);
     for i in 0..count {
         let arriving = speeds[i];
         let leaving = speeds[i + 1];
         let held = amounts[i].to_f32();
-        let outflow = leaving.max(0.0) - arriving.min(0.0);
-        let inflow = arriving.max(0.0) - leaving.min(0.0);
-        let may_run_dry = outflow * MARGIN > held;
+        let outflow = leaving.max(0.0) - arriving.min(0.0) + branches_out[i];
+        let inflow = arriving.max(0.0) - leaving.min(0.0) + branches_in[i];
+        let may_run_dry = (outflow >= 1.0) & (outflow * MARGIN > held);
         let may_overflow = (inflow >= 1.0) & ((held + inflow) * MARGIN > volumes[i]);
         is_tight[i] = may_run_dry | may_overflow;
     }

@@ -57,28 +57,22 @@ fn step<A: WholeAmount>(
         rules,
         amounts,
     };
-    speeds
+    let branch_pushes: Vec<Vec<BranchPush>> = speeds
         .lanes
         .par_chunks_mut(BLOCK_LEN)
         .zip(&plan.blocks)
         .enumerate()
         .with_min_len(MIN_BLOCKS_PER_TASK)
-        .for_each(|(index, (speeds, block))| {
-            last_tick.update_lanes(block, index * BLOCK_LEN, speeds);
-        });
-    speeds
-        .branches
-        .par_iter_mut()
-        .zip(&topology.branches)
-        .enumerate()
-        .with_min_len(BLOCK_LEN)
-        .for_each(|(index, (speed, branch))| {
-            if branch.is_active() {
-                let [from_a] = last_tick.pushes(branch.a as Slot, [Joint::branch(index, End::A)]);
-                let [from_b] = last_tick.pushes(branch.b as Slot, [Joint::branch(index, End::B)]);
-                *speed = from_a - from_b;
-            }
-        });
+        .map(|(index, (speeds, block))| update_block(&last_tick, block, index * BLOCK_LEN, speeds))
+        .collect();
+    for (speed, branch) in speeds.branches.iter_mut().zip(&topology.branches) {
+        if branch.is_active() {
+            *speed = 0.0;
+        }
+    }
+    for &BranchPush { branch, speed } in branch_pushes.iter().flatten() {
+        speeds.branches[branch as usize] += speed;
+    }
     plan.move_fluid(amounts, speeds);
 }
 
@@ -89,58 +83,97 @@ struct LastTick<'a, A> {
     amounts: &'a [A],
 }
 
-impl<A: WholeAmount> LastTick<'_, A> {
-    /// What any box pushes through each of the given joints. A joint that it lacks gets 0.
-    fn pushes<const N: usize>(&self, slot: Slot, joints: [Joint; N]) -> [f32; N] {
-        let topology = self.topology;
-        let amount_in = |slot: Slot| self.amounts[slot].into();
-        let is_open = |other: Slot| topology.role[slot].gives() && topology.role[other].takes();
-        let pushes = push::pushes(topology, self.rules, slot, amount_in, is_open);
-        joints.map(|wanted| {
-            let port = topology.joints[slot]
-                .iter()
-                .position(|&joint| joint == wanted);
-            port.map_or(0.0, |port| speed_at_most(pushes[port]))
+/// What one end of a branch pushes along it, as a speed from `a` to `b`. The other end may be in another block.
+struct BranchPush {
+    branch: u32,
+    speed: f32,
+}
+
+/// Sets the speeds of the lanes in the block that starts at slot `first`, and returns what it pushes along branches.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn update_block<A: WholeAmount>(
+    last_tick: &LastTick<'_, A>,
+    block: &Block,
+    first: Slot,
+    speeds: &mut [f32],
+) -> Vec<BranchPush> {
+    let LastTick {
+        topology,
+        rules,
+        amounts,
+    } = *last_tick;
+    // Until the last loop, `speeds` holds only what each box pushes ahead.
+    let mut pushed_behind = vec![0.0; speeds.len()];
+    let last = speeds.len() - 1;
+    if last > 1 {
+        push_in_standard_pipes(
+            rules,
+            &amounts[first..],
+            &topology.lane_span[first..],
+            &mut pushed_behind[1..last],
+            &mut speeds[1..last],
+        );
+    }
+    let mut branch_pushes = Vec::new();
+    for slot in exceptions(block, last) {
+        let is_open =
+            |other: Slot| topology.role[first + slot].gives() && topology.role[other].takes();
+        let pushes = push::pushes(
+            topology,
+            rules,
+            first + slot,
+            |slot| amounts[slot].into(),
+            is_open,
+        );
+        (pushed_behind[slot], speeds[slot]) = (0.0, 0.0);
+        for (joint, push) in topology.joints[first + slot]
+            .into_iter()
+            .zip(pushes)
+            .filter(|&(_, push)| push != 0)
+        {
+            let speed = speed_at_most(push);
+            match joint.as_branch() {
+                Some((branch, end)) => branch_pushes.push(BranchPush {
+                    branch: branch as u32,
+                    speed: if end == End::A { speed } else { -speed },
+                }),
+                None if joint == Joint::NEXT => speeds[slot] = speed,
+                None => pushed_behind[slot] = speed,
+            }
+        }
+    }
+    for (speed, pushed_back) in speeds.iter_mut().zip(&pushed_behind[1..]) {
+        *speed -= pushed_back;
+    }
+    branch_pushes
+}
+
+/// The slots of a block where the closed form is wrong, each once: those beside an irregular lane or a branch, and its
+/// first and its `last`.
+#[inline(always)]
+fn exceptions(block: &Block, last: usize) -> impl Iterator<Item = usize> {
+    const BITS: usize = u64::BITS as usize;
+    let mut words = [0_u64; BLOCK_LEN / BITS];
+    let mut mark = |slot: u16| words[usize::from(slot) / BITS] |= 1 << (usize::from(slot) % BITS);
+    for &lane in &block.irregular.indices {
+        mark(lane);
+        mark(lane + 1);
+    }
+    block.visit_branch_ends(|end| mark(end.slot));
+    mark(0);
+    mark(last as u16);
+    words.into_iter().enumerate().flat_map(|(index, mut word)| {
+        std::iter::from_fn(move || {
+            let bit = std::num::NonZero::new(word)?.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(index * BITS + bit)
         })
-    }
-
-    /// Sets the speeds of the lanes in the block that starts at slot `first`.
-    fn update_lanes(&self, block: &Block, first: Slot, speeds: &mut [f32]) {
-        // Until the last loop, `speeds` holds only what each box pushes ahead.
-        let mut pushed_behind = vec![0.0; speeds.len()];
-        let last = speeds.len() - 1;
-        if last > 1 {
-            push_in_standard_pipes(
-                self.rules,
-                &self.amounts[first..],
-                &self.topology.lane_span[first..],
-                &mut pushed_behind[1..last],
-                &mut speeds[1..last],
-            );
-        }
-
-        // The closed form is wrong beside an irregular lane or a branch, and skips the two ends.
-        let without_padding = block.irregular.indices.chunk_by(|a, b| a == b);
-        let exceptions = without_padding
-            .flat_map(|lane| [lane[0], lane[0] + 1])
-            .chain(block.branch_ends().map(|end| end.slot))
-            .map(usize::from)
-            .chain([0, last]);
-        for slot in exceptions {
-            let [behind, ahead] = self.pushes(first + slot, [Joint::PREVIOUS, Joint::NEXT]);
-            pushed_behind[slot] = behind;
-            speeds[slot] = ahead;
-        }
-
-        for (speed, pushed_back) in speeds.iter_mut().zip(&pushed_behind[1..]) {
-            *speed -= pushed_back;
-        }
-    }
+    })
 }
 
 /// The rule in closed form, for standard pipes whose only neighbours are standard pipes in the
 /// slots on either side. `amounts` and `lane_spans` start one slot before the first of them.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 fn push_in_standard_pipes<A: WholeAmount>(
     rules: &Rules,
     amounts: &[A],

@@ -35,7 +35,7 @@ struct Neighbour {
 }
 
 /// The whole steps that a box pushes through each port. Only neighbours that are open get any.
-#[inline]
+#[inline(always)]
 pub(super) fn pushes(
     topology: &Topology,
     rules: &Rules,
@@ -64,8 +64,18 @@ pub(super) fn pushes(
             }
         }
     }
+    if emptier_count == 0 {
+        return [0; MAX_PORTS];
+    }
     let emptier = &mut emptier[..emptier_count];
-    emptier.sort_unstable_by(|a, b| a.fill.compare(b.fill));
+    // For four at most, a library sort would spend longer on being called.
+    for end in (1..emptier.len()).rev() {
+        for index in 0..end {
+            if emptier[index].fill.compare(emptier[index + 1].fill).is_gt() {
+                emptier.swap(index, index + 1);
+            }
+        }
+    }
 
     let mut group = giver;
     let mut grouped_count = 0;
@@ -89,7 +99,7 @@ pub(super) fn pushes(
 }
 
 /// The pushes, by port, that bring each receiver towards the group's fill in whole parts.
-#[inline]
+#[inline(always)]
 fn even_out(
     receivers: &[Neighbour],
     group: Fill,
