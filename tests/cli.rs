@@ -478,12 +478,19 @@ fn a_dash_is_a_standard_stream_to_every_flag() {
     assert_eq!(folder.names(), ["piped.json", "scene.json", "string.txt"]);
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_leaves_no_hidden_file() {
+    use std::os::unix::process::ExitStatusExt;
+    const SIGINT: i32 = 2;
     let folder = Folder::with_scene(SCENE);
-    let mut child = folder
-        .command("run scene.json --ticks 999999999999 --save out.json --csv log.csv")
+    // The tests may be a background job, which ignores the signal.
+    let mut command = Command::new("env");
+    command
+        .args(["--default-signal=INT", env!("CARGO_BIN_EXE_fluidbox")])
+        .current_dir(&folder.0);
+    let mut child = command
+        .args("run scene.json --ticks 999999999999 --save out.json --csv log.csv".split(' '))
         .spawn()
         .unwrap();
     while folder.names().len() < 3 {
@@ -497,6 +504,6 @@ fn ctrl_c_leaves_no_hidden_file() {
             .unwrap()
             .success()
     );
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
     assert_eq!(folder.names(), ["scene.json"]);
 }

@@ -52,10 +52,15 @@ pub(super) fn ensure_distinct(
     other_noun: &str,
     other: &Path,
 ) -> Result<()> {
-    // A standard stream is no file to replace.
-    if is_standard(output) || is_standard(other) {
+    if is_standard(output) {
         return Ok(());
     }
+    // Standard input may have been redirected from the very file.
+    let other = if is_standard(other) {
+        Path::new("/dev/stdin")
+    } else {
+        other
+    };
     // A file that does not exist yet has no canonical path.
     let resolve = |path: &Path| {
         path.canonicalize()

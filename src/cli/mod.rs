@@ -28,9 +28,6 @@ use crate::app::run as open_window;
 
 use crate::{phrases, storage};
 
-/// The exit code that shells give a program which Ctrl+C has ended.
-const INTERRUPTED: i32 = 130;
-
 /// A sandbox for Factorio-style fluids.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
@@ -64,8 +61,8 @@ enum Command {
 
 pub(crate) fn main() -> ExitCode {
     let Cli { file, command } = Cli::parse();
-    // If this fails, all that is lost is the tidying up.
-    _ = ctrlc::set_handler(|| storage::unfinished::discard_all_and_exit(INTERRUPTED));
+    // This fails where Ctrl+C is being ignored, as in a background job, and it should then stay so.
+    _ = ctrlc::try_set_handler(|| storage::unfinished::discard_all_and(die_of_ctrl_c));
     let outcome = match command {
         None => open_window(file),
         Some(Command::Explain(args)) => explain::run(&args),
@@ -85,6 +82,14 @@ pub(crate) fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn die_of_ctrl_c() -> ! {
+    const INTERRUPTED: i32 = 130;
+    // A shell stops its script only if the program has died of the signal itself.
+    #[cfg(unix)]
+    let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
+    std::process::exit(INTERRUPTED)
 }
 
 #[cfg(not(feature = "gui"))]

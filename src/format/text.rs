@@ -90,9 +90,14 @@ pub(super) fn warn_of_thousands_dots(text: &str) -> Option<String> {
         ((1..=3).contains(&whole.len()) && !whole.starts_with('0') && !is_text)
             .then_some((dot, whole, fraction))
     };
-    let (dot, whole, fraction) = text.match_indices('.').find_map(ambiguous_at)?;
+    let mut ambiguous = text.match_indices('.').filter_map(ambiguous_at);
+    let (dot, whole, fraction) = ambiguous.next()?;
+    let more = match ambiguous.count() {
+        0 => String::new(),
+        count => format!(". The file has {count} more like it"),
+    };
     let line = text[..dot].matches('\n').count() + 1;
     Some(format!(
-        "line {line}: \"{whole}.{fraction}\" can be read two ways, and its dot is taken for a decimal point; for thousands write {whole}{fraction}"
+        "line {line}: \"{whole}.{fraction}\" can be read two ways, and its dot is taken for a decimal point; for thousands write {whole}{fraction}{more}"
     ))
 }

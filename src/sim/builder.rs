@@ -57,6 +57,20 @@ impl SimulationBuilder {
     }
 
     pub fn build_with_progress(
+        self,
+        progress: Progress<'_>,
+    ) -> Result<(Simulation, Vec<String>), BuildError> {
+        let mut load = Load::default();
+        for (index, def) in self.entity_defs.iter().enumerate() {
+            load = load + Load::of(&def.entity);
+            load.check()
+                .map_err(|refusal| BuildError { index, refusal })?;
+        }
+        self.build_whatever_its_load(progress)
+    }
+
+    /// For entities that have stood together before, perhaps in a release that had no limit on their load.
+    pub(super) fn build_whatever_its_load(
         mut self,
         progress: Progress<'_>,
     ) -> Result<(Simulation, Vec<String>), BuildError> {
@@ -97,12 +111,6 @@ impl SimulationBuilder {
                 index: total - 1,
                 refusal: EditError::TooManyBoxes,
             });
-        }
-        let mut load = Load::default();
-        for (index, def) in self.entity_defs.iter().enumerate() {
-            load = load + Load::of(&def.entity);
-            load.check()
-                .map_err(|refusal| BuildError { index, refusal })?;
         }
         sim.pipes.reserve(boxes);
 

@@ -13,7 +13,7 @@ const MAX_FULL_SIZE_BASINS: u64 = 16;
 const MAX_PROBES: u64 = 10_000;
 
 /// What some entities count for against those limits.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Load {
     basin_cells: u64,
     basin_particles: u64,

@@ -30,7 +30,7 @@ impl Simulation {
             ..SimulationBuilder::default()
         };
         let (sim, _) = builder
-            .build()
+            .build_whatever_its_load(&|_| {})
             .expect("entities that stand together can be built together");
         sim
     }

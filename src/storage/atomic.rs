@@ -1,7 +1,7 @@
 //! Files and folders that appear whole or not at all.
 //!
 //! Each is written under a temporary name and moved into place by `commit`. One that is dropped
-//! without it leaves the target as it was.
+//! without it leaves the target as it was. Only where a move would change a file's owner or group is it copied over instead.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -38,8 +38,8 @@ pub(crate) struct AtomicFile {
     file: BufWriter<File>,
     temp: TempPath,
     _unfinished: Unfinished,
-    /// The target, if it has an owner or a group that this user cannot give to a new file. It is then written over.
-    foreign: Option<File>,
+    /// The target has an owner or a group that this user cannot give to a new file, so it is written over.
+    is_foreign: bool,
     /// The path as the user gave it, for messages.
     path: PathBuf,
     /// The path with its symbolic links followed.
@@ -56,10 +56,9 @@ impl AtomicFile {
         let existing = metadata_if_present(&target)?;
         check_file_target(&target, existing.as_ref())?;
         // Renaming asks only for the right to write the folder, so the right to write the file is tried here.
-        let old = existing
-            .as_ref()
-            .map(|_| File::options().write(true).open(&target))
-            .transpose()?;
+        if existing.is_some() {
+            File::options().write(true).open(&target)?;
+        }
         // A temporary file is private. `File::create_new` gives the user's usual permissions.
         let create = || {
             Builder::new()
@@ -68,16 +67,16 @@ impl AtomicFile {
         };
         let (temp, unfinished) = Unfinished::create(create, NamedTempFile::path)?;
         let (file, temp) = temp.into_parts();
-        let mut foreign = None;
+        let mut is_foreign = false;
         if let Some(found) = existing {
-            foreign = old.filter(|_| copy_owner(&found, &file).is_err());
+            is_foreign = copy_owner(&found, &file).is_err();
             file.set_permissions(found.permissions())?;
         }
         Ok(Self {
             file: BufWriter::new(file),
             temp,
             _unfinished: unfinished,
-            foreign,
+            is_foreign,
             path: path.to_owned(),
             target,
         })
@@ -88,8 +87,8 @@ impl AtomicFile {
         let rename = || {
             let file = self.file.into_inner()?;
             file.sync_all()?;
-            if let Some(foreign) = self.foreign {
-                return without_interruption(|| write_over(foreign, file, self.temp));
+            if self.is_foreign && self.target.exists() {
+                return without_interruption(|| write_over(&self.target, file, self.temp));
             }
             drop(file);
             self.temp.persist(&self.target)?;
@@ -122,8 +121,9 @@ fn copy_owner(_: &fs::Metadata, _: &File) -> io::Result<()> {
 }
 
 /// Copies a finished file into its target. That can fail half way, and the finished file is then kept.
-fn write_over(mut target: File, mut finished: File, temp: TempPath) -> io::Result<()> {
+fn write_over(target: &Path, mut finished: File, temp: TempPath) -> io::Result<()> {
     let mut copy = || {
+        let mut target = File::options().write(true).open(target)?;
         finished.rewind()?;
         let length = io::copy(&mut finished, &mut target)?;
         target.set_len(length)?;
@@ -402,7 +402,10 @@ mod tests {
         let path = home.path().join("shared.json");
         fs::write(&path, "a longer old text").unwrap();
         let mut file = AtomicFile::create(&path).unwrap();
-        file.foreign = Some(File::options().write(true).open(&path).unwrap());
+        file.is_foreign = true;
+        // Someone else saves meanwhile.
+        fs::remove_file(&path).unwrap();
+        fs::write(&path, "their own long text").unwrap();
         file.write_all(b"new").unwrap();
         file.commit().unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"new");

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{fs, io, process};
+use std::{fs, io};
 
 static PATHS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
@@ -30,19 +30,19 @@ impl Drop for Unfinished {
     }
 }
 
-/// Does something that [`discard_all_and_exit`] must not come in the middle of.
+/// Does something that [`discard_all_and`] must not come in the middle of.
 pub(super) fn without_interruption<T>(work: impl FnOnce() -> T) -> T {
     let _paths = lock();
     work()
 }
 
-pub(crate) fn discard_all_and_exit(code: i32) -> ! {
+pub(crate) fn discard_all_and(exit: fn() -> !) -> ! {
     // The lock is kept to the end, so that nothing more is begun.
     let paths = lock();
     for path in paths.iter() {
         _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
     }
-    process::exit(code)
+    exit()
 }
 
 fn lock() -> MutexGuard<'static, BTreeSet<PathBuf>> {

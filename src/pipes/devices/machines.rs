@@ -243,7 +243,7 @@ impl Machines {
     pub fn set_generator_pace(&mut self, first_box: BoxId, share: f64) {
         if let Some(machine) = self.by_box.get_mut(first_box) {
             machine.pace = Pace::Load { share };
-            self.bound_under = None;
+            self.unbind();
         }
     }
 

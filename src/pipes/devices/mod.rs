@@ -1,7 +1,7 @@
 //! Devices: the entities that move, make or use fluid themselves, after the solver has run.
 //!
 //! Each kind of device keeps a dense list of its own, so a tick never visits an entity. A device is
-//! known by its entity's first box. Pumps and terminals also *bind*: they look up their slots once,
+//! known by its entity's first box. Pumps, terminals and machines also *bind*: they look up their slots once,
 //! and keep them until the network changes.
 
 mod batches;

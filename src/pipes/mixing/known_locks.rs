@@ -4,9 +4,10 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use crate::pipes::network::{Network, Slot};
 use crate::world::BoxId;
 
-/// No result depends on it. A clone starts empty.
+/// It holds only while the network has the count of `partings` that is kept with it. No result depends on it. A clone starts empty.
 #[derive(Debug, Default)]
 pub(in crate::pipes) struct KnownLocks(Mutex<(u64, LockOf)>);
 
@@ -20,12 +21,28 @@ impl Clone for KnownLocks {
 }
 
 impl KnownLocks {
-    /// All is forgotten once the network's count of `partings` has changed.
-    pub fn with<T>(&self, partings: u64, search: impl FnOnce(&mut LockOf) -> T) -> T {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if known.0 != partings {
-            *known = (partings, LockOf::default());
+    /// Whether any of `system`, which is the rest of a search through one system, or any box that is known to be joined to
+    /// those, `locks` it.
+    pub fn any_locks(
+        &self,
+        network: &Network,
+        mut system: impl Iterator<Item = Slot>,
+        locks: impl Fn(Slot) -> bool,
+    ) -> bool {
+        let topology = &network.topology;
+        let (partings, lock_of) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if std::mem::replace(partings, network.partings) != network.partings {
+            *lock_of = LockOf::default();
         }
-        search(&mut known.1)
+        let mut passed = Vec::new();
+        let found = system.find_map(|slot| {
+            let id = topology.owner[slot].id;
+            passed.push(id);
+            let known = lock_of.get(&id).map(|&lock| topology.slot(lock));
+            [slot].into_iter().chain(known).find(|&slot| locks(slot))
+        });
+        let Some(lock) = found else { return false };
+        lock_of.extend(passed.into_iter().map(|id| (id, topology.owner[lock].id)));
+        true
     }
 }

@@ -156,28 +156,9 @@ impl Pipes {
             .take(MAX_BOXES_TO_NAMED_LOCK)
             .find(|&slot| locks(slot));
         // What is known may lead through an entity that is being replaced.
-        let mut is_locked_afar = || {
-            if replaced.is_some() {
-                system.any(locks)
-            } else {
-                self.known_locks.with(self.network.partings, |lock_of| {
-                    let mut passed = Vec::new();
-                    let found = system.find_map(|slot| {
-                        let id = topology.owner[slot].id;
-                        passed.push(id);
-                        [slot]
-                            .into_iter()
-                            .chain(lock_of.get(&id).map(|&lock| topology.slot(lock)))
-                            .find(|&slot| locks(slot))
-                    });
-                    found
-                        .map(|lock| {
-                            lock_of
-                                .extend(passed.into_iter().map(|id| (id, topology.owner[lock].id)))
-                        })
-                        .is_some()
-                })
-            }
+        let is_locked_afar = || match replaced {
+            Some(_) => system.any(locks),
+            None => self.known_locks.any_locks(&self.network, system, locks),
         };
         let locking = near.or_else(|| is_locked_afar().then_some(start))?;
         Some(FluidLock {

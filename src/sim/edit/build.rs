@@ -134,6 +134,7 @@ impl Simulation {
         may_mix: bool,
     ) -> Result<WorldEntity, EditError> {
         self.check_def(after, Some(old))?;
+        self.check_load(after, Some(old))?;
         let mut new = WorldEntity {
             entity: after.entity.clone(),
             ..old.clone()

@@ -44,6 +44,7 @@ impl Simulation {
             });
         };
         self.check_def(def, old)?;
+        self.check_load(def, old)?;
         let mut new = self.find_site(def)?;
         let cut = self.world.underground_links_past(&new);
         let is_cut_again = |join: &Join| {
@@ -88,8 +89,6 @@ impl Simulation {
         if self.pipes.box_count() + entity.boxes().len() > MAX_BOXES {
             return Err(EditError::TooManyBoxes);
         }
-        (self.load + Load::of(entity) - old.map(|old| Load::of(&old.entity)).unwrap_or_default())
-            .check()?;
         let is_unknown =
             |fluid: Option<FluidId>| fluid.is_some_and(|fluid| self.fluids.get(fluid).is_none());
         if is_unknown(def.fluid.some()) || is_unknown(entity.settings().filter) {
@@ -108,6 +107,22 @@ impl Simulation {
             });
         }
         self.check_amount(def)
+    }
+
+    /// An edit that adds no load is allowed even in a scene that is past a limit.
+    pub(super) fn check_load(
+        &self,
+        def: &EntityDef,
+        old: Option<&WorldEntity>,
+    ) -> Result<(), EditError> {
+        let (added, removed) = (
+            Load::of(&def.entity),
+            old.map(|old| Load::of(&old.entity)).unwrap_or_default(),
+        );
+        if added == removed || added == Load::default() {
+            return Ok(());
+        }
+        (self.load + added - removed).check()
     }
 
     fn check_amount(&self, def: &EntityDef) -> Result<(), EditError> {

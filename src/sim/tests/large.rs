@@ -1,7 +1,11 @@
-//! What is done differently in a large scene, to save time, gives what it does in a small one.
+//! A large scene behaves as a small one does, though some things are done differently in it.
 
-use crate::format::{read_edit, read_scene};
-use crate::sim::{EditError, Simulation};
+use crate::catalogue::ModelId;
+use crate::format::{read_edit, read_scene, to_text};
+use crate::geometry::Direction;
+use crate::scene::Scene;
+use crate::sim::{EditError, Simulation, SimulationBuilder};
+use crate::world::{Entity, EntityDef, Field};
 
 fn open(entities: impl Iterator<Item = String>, more: &str) -> Simulation {
     let text = format!(
@@ -109,4 +113,41 @@ fn edits_to_a_mesh_leave_each_solver_equal_to_its_twin() {
             assert_eq!(tuned.hash(), plain.hash(), "{solver}: {edit}");
         }
     }
+}
+
+#[test]
+fn a_save_from_before_the_limit_on_probes_opens_whole_and_can_be_edited() {
+    let probe = |x: i32| {
+        let mut def = EntityDef::empty(Entity::new(
+            ModelId::named("pipe"),
+            [x, 0].into(),
+            Direction::North,
+        ));
+        def.set(Field::Label(Some(x.to_string().into()))).unwrap();
+        def
+    };
+    let builder = SimulationBuilder {
+        entity_defs: (0..10_001).map(probe).collect(),
+        ..SimulationBuilder::default()
+    };
+    let (mut old, _) = builder.build_whatever_its_load(&|_| {}).unwrap();
+    old.step();
+
+    let mut sim = read_scene(to_text(&Scene::of(old)), &[])
+        .unwrap()
+        .scene
+        .sim()
+        .clone();
+    assert_eq!(sim.rebuilt(None).probes().count(), 10_001);
+    assert_eq!(
+        apply(&mut sim, &format!(r#"{{"place": {}}}"#, pipe(0, 1))),
+        Ok(())
+    );
+    assert!(
+        apply(
+            &mut sim,
+            r#"{"change": [0, 1], "to": {"label": "one more"}}"#
+        )
+        .is_err()
+    );
 }

@@ -66,9 +66,11 @@ impl Engine for Tuned {
         });
         self.segments.flow_along_borders(network, rules);
         with_whole_amounts!(&mut network.amounts, amounts => {
-            self.spread(&network.topology, amounts, &mut network.remainder); });
+            self.spread(&network.topology, amounts, &mut network.remainder);
+        });
         self.has_spread = true;
     }
+
     fn trace(&self, network: &Network, rules: &Rules, link: &Link) -> Option<LinkTrace> {
         let held = |slot: Slot| network.whole_amount(slot) + i64::from(network.remainder[slot]);
         let amount_of = |index: usize| {
