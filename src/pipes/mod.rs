@@ -107,7 +107,7 @@ impl Pipes {
         let Some(changes) = self.network.take_changes() else {
             return;
         };
-        self.devices.unbind();
+        self.devices.unbind(&changes);
         self.engine
             .prepare(&self.network.topology, &changes, &self.rules);
     }

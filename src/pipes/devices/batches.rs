@@ -1,4 +1,4 @@
-//! What a machine's cycle takes from its boxes and puts in them, looked up once and kept until the network changes.
+//! What a machine's cycle takes from its boxes and puts in them, looked up once for all its cycles.
 
 use std::ops::Range;
 

@@ -205,7 +205,7 @@ fn throttle(fill: f64) -> f64 {
 pub(in crate::pipes) struct Machines {
     by_box: DenseMap<Machine>,
     batches: Vec<Batch>,
-    /// The `power.load` that they were bound under. An edit clears this, and a tick binds them again.
+    /// The `power.load` that they were bound under. A new layout or a change to a machine clears this, and a tick binds them again.
     bound_under: Option<f64>,
 }
 
@@ -214,8 +214,10 @@ impl Machines {
         if let (Some(new), Some(old)) = (&mut machine, self.by_box.get(first_box)) {
             new.finished_cycles = old.finished_cycles;
         }
+        if machine.is_some() {
+            self.unbind();
+        }
         self.by_box.set(first_box, machine);
-        self.unbind();
     }
 
     pub(super) fn unbind(&mut self) {

@@ -21,7 +21,7 @@ pub(crate) use wagons::WagonPhase;
 pub(super) use wagons::emptied_sections;
 
 use super::ledger::Ledger;
-use super::network::Network;
+use super::network::{Changes, Network};
 use super::rules::Rules;
 use super::solvers::Segments;
 use super::steps::Steps;
@@ -75,10 +75,13 @@ impl Devices {
     }
 
     /// Forgets the slots and fluids that were looked up, because the network has changed.
-    pub fn unbind(&mut self) {
+    pub fn unbind(&mut self, changes: &Changes) {
         self.pumps.unbind();
         self.terminals.unbind();
-        self.machines.unbind();
+        // A machine looks up only its own boxes, which keep their slots until the next layout.
+        if matches!(changes, Changes::Everything) {
+            self.machines.unbind();
+        }
     }
 
     /// Runs the wagons, pumps, terminals and machines, in that order. `segments` are the solver's,
