@@ -27,7 +27,7 @@ const MAX_LISTED: usize = 12;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A scene, or a blueprint string, which is fed first; - is standard input
+    /// A scene, a shared line, or a blueprint string, which is fed first; - is standard input
     file: PathBuf,
     /// The page of a blueprint book: its positions from 0, such as 2/0, or its label
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
@@ -81,7 +81,17 @@ fn explain(args: &Args) -> Result<(SteadyRun, Vec<Finding>)> {
 }
 
 fn open(mut text: String, args: &Args) -> Result<Scene> {
-    if blueprint::looks_like_blueprint(&text) {
+    // A scene's captions may quote a shared line.
+    let is_json = text.trim_start().starts_with('{');
+    if !is_json && let Some(shared) = blueprint::read_shared(&text) {
+        ensure!(
+            args.page.is_none(),
+            "it is a shared line, and only a blueprint book has a --page"
+        );
+        let opened = shared?.opened;
+        opened.warnings.iter().for_each(console::warn);
+        text = format::to_text(&opened.scene);
+    } else if blueprint::looks_like_blueprint(&text) {
         let book = BookIndex::read(&text)?;
         let (scene, feed) = book
             .import(book.choose(args.page.as_deref())?)?
@@ -270,5 +280,27 @@ impl FindingReport {
             fix_text: fix.map(|fix| fix.text.clone()),
             working_after: fix.map(|fix| rounded(fix.working_after)),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Call {
+        #[command(flatten)]
+        args: Args,
+    }
+
+    #[test]
+    fn a_shared_line_among_other_words_opens_as_its_scene_does() {
+        let args = Call::parse_from(["explain", "-", "--solver", "segment"]).args;
+        let file = include_str!("../../saves/unfair-tee.json");
+        let line = blueprint::share(file, blueprint::Extent::Scene).unwrap();
+        let opened = |text: String| format::to_text(&open(text, &args).unwrap());
+        assert_eq!(opened(format!("Try this: {line}")), opened(file.to_owned()));
     }
 }

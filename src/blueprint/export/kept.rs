@@ -36,7 +36,7 @@ pub(super) fn is_writable(writer: &mut Writer<'_>, piece: &Scenery) -> bool {
 
 pub(super) fn other_version(original: &Original) -> String {
     let game = original.version.game().name();
-    format!("Left out: what is not simulated came from {game}, and can be written only for that")
+    format!("Left out: unsimulated buildings from {game}, which can be exported only for {game}")
 }
 
 /// Whether an entity that stands on a building's tiles is in its way in the game.
