@@ -60,6 +60,8 @@ impl SimulationBuilder {
         self,
         progress: Progress<'_>,
     ) -> Result<(Simulation, Vec<String>), BuildError> {
+        // The limit on boxes is named first, since smaller basins would not get a scene under it.
+        self.box_count()?;
         let mut load = Load::default();
         for (index, def) in self.entity_defs.iter().enumerate() {
             load = load + Load::of(&def.entity);
@@ -67,6 +69,19 @@ impl SimulationBuilder {
                 .map_err(|refusal| BuildError { index, refusal })?;
         }
         self.build_whatever_its_load(progress)
+    }
+
+    /// Refuses more boxes than a scene may hold.
+    fn box_count(&self) -> Result<usize, BuildError> {
+        let defs = &self.entity_defs;
+        let boxes = defs.iter().map(|def| def.entity.boxes().len()).sum();
+        if boxes > MAX_BOXES {
+            return Err(BuildError {
+                index: defs.len() - 1,
+                refusal: EditError::TooManyBoxes,
+            });
+        }
+        Ok(boxes)
     }
 
     /// For entities that have stood together before, perhaps in a release that had no limit on their load.
@@ -94,6 +109,7 @@ impl SimulationBuilder {
         self,
         progress: Progress<'_>,
     ) -> Result<(Simulation, Vec<WorldEntity>), BuildError> {
+        let boxes = self.box_count()?;
         let mut sim = Simulation::empty(self.tuning, self.fluids);
         sim.tick = self.tick;
         sim.pristine = self.tick == 0;
@@ -101,17 +117,6 @@ impl SimulationBuilder {
         sim.world.scenery = Arc::new(self.scenery);
 
         let total = self.entity_defs.len();
-        let boxes = self
-            .entity_defs
-            .iter()
-            .map(|def| def.entity.boxes().len())
-            .sum();
-        if boxes > MAX_BOXES {
-            return Err(BuildError {
-                index: total - 1,
-                refusal: EditError::TooManyBoxes,
-            });
-        }
         sim.pipes.reserve(boxes);
 
         // Entities go up in reading order, so that neighbours lie close in memory whatever the
